@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(cyclecast VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Says how code will run without running it")
+
+option(CYCLECAST_COMMAND "Build the cyclecast command (needs LLVM's MC layer)" ${PROJECT_IS_TOP_LEVEL})
+option(CYCLECAST_PLUGIN "Build the clang plugin" OFF)
+option(CYCLECAST_TRAINING "Build cyclecast-train (needs the command and the plugin)" OFF)
+option(CYCLECAST_TESTS "Build the tests of the parts that are built" OFF)
+option(CYCLECAST_DEVELOPER "Build the table extractor, the benchmarks and the examples" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-semantic-interposition)
+
+include(cmake/Targets.cmake)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Zydis REQUIRED)
+if(CYCLECAST_COMMAND)
+  find_package(CLI11 REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+endif()
+
+add_subdirectory(src/support)
+add_subdirectory(src/x86)
+
+if(CYCLECAST_COMMAND)
+  add_subdirectory(tools/cyclecast)
+endif()
+
+if(CYCLECAST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# What the other scripts share. A part is a list under scripts/packages and, in upper case, a
+# CYCLECAST_ option of CMake. Everything here prints to standard error only.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# install_packages PART…: installs those of the parts' Debian packages that are missing.
+install_packages() {
+  local part needed=() missing sudo=()
+  for part in "$@"; do
+    mapfile -t -O "${#needed[@]}" needed <"$root/scripts/packages/$part.txt"
+  done
+  if ! grep -qsx 'ID=debian' /etc/os-release; then
+    [[ -f $root/build/build.ninja ]] ||
+      echo "This is not Debian, so nothing is installed for you. The build needs: ${needed[*]}" >&2
+    return
+  fi
+  mapfile -t missing < <(comm -23 <(printf '%s\n' "${needed[@]}" | sort -u) <(
+    dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${needed[@]}" 2>/dev/null |
+      sed -n 's/^installed //p' | sort -u))
+  ((${#missing[@]})) || return 0
+  echo "Installing Debian packages: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" apt-get update -qq >&2 </dev/null
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# configure PART…: turns the parts on in build/. Parts that are on stay on.
+configure() {
+  local part options=()
+  for part in "$@"; do
+    grep -qsx "CYCLECAST_${part^^}:BOOL=ON" "$root/build/CMakeCache.txt" ||
+      options+=("-DCYCLECAST_${part^^}=ON")
+  done
+  if ((${#options[@]})) || [[ ! -f $root/build/build.ninja ]]; then
+    cmake -S "$root" --preset default --log-level=WARNING "${options[@]}" >&2
+  fi
+}
+
+# build TARGET…: builds what is stale, in silence when nothing is.
+build() {
+  [[ $(ninja -C "$root/build" -n "$@") == *'no work to do'* ]] ||
+    ninja -C "$root/build" -j "$(nproc)" "$@" >&2 </dev/null
+}
+
+# set_up "PART…" TARGET…: all three steps, one script at a time.
+set_up() {
+  local parts
+  read -ra parts <<<"$1"
+  shift
+  mkdir -p "$root/build"
+  {
+    flock 9
+    install_packages "${parts[@]}"
+    configure "${parts[@]}"
+    build "$@"
+  } 9>"$root/build/.lock"
+}

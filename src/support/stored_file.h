@@ -1,0 +1,38 @@
+// The envelope of every JSON file that cyclecast stores:
+//   {"format": NAME, "version": N, "written_by": "cyclecast X.Y.Z", …}
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <string_view>
+
+#include "support/error.h"
+
+namespace cyclecast {
+
+using Json = nlohmann::ordered_json;
+
+struct StoredFormat {
+  std::string_view name;
+  int version;  ///< The newest: this build writes it, and reads it and all before it.
+};
+
+/// `body` in the envelope, as text with one line for each member of its top two levels.
+std::string stored_text(StoredFormat format, const Json& body);
+
+/// Throws Failure, naming `path`, if the text is damaged, of another format or of a newer version.
+Json parse_stored(StoredFormat format, std::string_view text, std::string_view path);
+
+/// Calls `read` on the parsed file, and reports a missing or mistyped member as a damaged file.
+template <class Read>
+auto read_stored(StoredFormat format, std::string_view text, std::string_view path, Read read) {
+  const Json file = parse_stored(format, text, path);
+  try {
+    return read(file);
+  } catch (const std::exception& error) {
+    fail("{}: damaged {} file: {}", path, format.name, error.what());
+  }
+}
+
+}  // namespace cyclecast

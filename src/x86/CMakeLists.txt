@@ -1,0 +1,1 @@
+cyclecast_library(x86 zydis.cpp USES cyclecast_support Zydis::Zydis)

@@ -1,0 +1,48 @@
+#include "support/files.h"
+#include "support/hex.h"
+#include "support/stored_file.h"
+#include "testing.h"
+
+namespace cyclecast::testing {
+namespace {
+
+constexpr StoredFormat sample_format{"sample", 2};
+
+TEST(Hex, ReadsEitherCaseAndRefusesTheRest) {
+  EXPECT_EQ(to_hex(from_hex("00aBFf")), "00abff");
+  Bytes bytes;
+  EXPECT_FALSE(read_plain_hex("abc", bytes));
+  EXPECT_FALSE(read_plain_hex("0g", bytes));
+}
+
+TEST(Files, AFailedWriteNamesTheFileAndKeepsWhatWasThere) {
+  const Scratch scratch;
+  const std::string kept = scratch.write("folder/kept", "old");
+  EXPECT_THAT(failure_of([&] { write_file_atomically(scratch.path("folder"), "new"); }),
+              HasSubstr("folder: cannot write"));
+  EXPECT_EQ(read_file(kept), "old");
+  EXPECT_THAT(failure_of([&] { read_file(scratch.path("folder")); }), HasSubstr("directory"));
+}
+
+TEST(StoredFile, ReadsItsOwnAndOlderVersions) {
+  const Json body = {{"rows", {{1, 2}, {3}}}};
+  for (const int version : {1, 2})
+    EXPECT_EQ(parse_stored(sample_format, stored_text({"sample", version}, body), "f")["rows"],
+              body["rows"]);
+}
+
+TEST(StoredFile, RefusesNewerForeignAndDamagedFiles) {
+  const auto refusal = [](const std::string& text) {
+    return failure_of([&] {
+      read_stored(sample_format, text, "f", [](const Json& file) { return file.at("rows"); });
+    });
+  };
+  const Json empty = Json::object();
+  EXPECT_THAT(refusal(stored_text({"sample", 3}, empty)), HasSubstr("version 3 is newer"));
+  EXPECT_THAT(refusal(stored_text({"other", 1}, empty)), HasSubstr("not a sample file"));
+  EXPECT_THAT(refusal(stored_text(sample_format, empty).substr(0, 20)), HasSubstr("cut off"));
+  EXPECT_THAT(refusal(stored_text(sample_format, empty)), HasSubstr("f: damaged"));
+}
+
+}  // namespace
+}  // namespace cyclecast::testing

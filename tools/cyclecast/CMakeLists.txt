@@ -1,0 +1,13 @@
+# What the front ends share.
+add_library(cyclecast_front_end STATIC front_end.cpp)
+target_include_directories(cyclecast_front_end PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+target_link_libraries(cyclecast_front_end PUBLIC cyclecast_support CLI11::CLI11)
+cyclecast_build_quickly(cyclecast_front_end)
+
+add_executable(cyclecast
+  main.cpp
+)
+target_link_libraries(cyclecast PRIVATE
+  cyclecast_front_end
+)
+cyclecast_build_quickly(cyclecast HEADERS <CLI/CLI.hpp>)

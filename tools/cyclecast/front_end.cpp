@@ -1,0 +1,53 @@
+#include "cyclecast/front_end.h"
+
+#include <cerrno>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "support/error.h"
+
+namespace cyclecast::tools {
+namespace {
+
+constexpr int bad_input = 1;
+constexpr int wrong_usage = 2;
+
+/// The arguments in reverse, as CLI11 wants them, with llvm-mca's -mcpu spelt as ours.
+std::vector<std::string> arguments_to_parse(int argc, char** argv) {
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  for (std::string& argument : arguments) {
+    if (argument == "--") break;
+    if (argument == "-mcpu" || argument.starts_with("-mcpu=")) argument.insert(0, 1, '-');
+  }
+  return {arguments.rbegin(), arguments.rend()};
+}
+
+int report(std::string_view message, int status) {
+  std::fflush(stdout);
+  fmt::print(stderr, "cyclecast: {}\n", message);
+  return status;
+}
+
+}  // namespace
+
+int run_front_end(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(arguments_to_parse(argc, argv));
+    if (std::fflush(stdout) != 0 || std::ferror(stdout))
+      fail("cannot write the output: {}", std::strerror(errno));
+    return 0;
+  } catch (const CLI::RuntimeError& error) {
+    return error.get_exit_code();
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return report(fmt::format("{} (see --help)", error.what()), wrong_usage);
+  } catch (const UsageFailure& error) {
+    return report(error.what(), wrong_usage);
+  } catch (const std::exception& error) {
+    return report(error.what(), bad_input);
+  }
+}
+
+}  // namespace cyclecast::tools

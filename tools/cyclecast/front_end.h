@@ -1,0 +1,12 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace cyclecast::tools {
+
+/// Parses the arguments, runs the chosen subcommand's callback and returns the exit status.
+/// A callback reports failure by throwing Failure, UsageFailure or, when it has already said what
+/// went wrong, CLI::RuntimeError.
+int run_front_end(CLI::App& app, int argc, char** argv);
+
+}  // namespace cyclecast::tools

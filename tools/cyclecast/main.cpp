@@ -1,0 +1,10 @@
+#include "cyclecast/front_end.h"
+#include "cyclecast/subcommands.h"
+
+int main(int argc, char** argv) {
+  using namespace cyclecast::tools;
+  CLI::App app("Says how code will run without running it.", "cyclecast");
+  app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
+  app.require_subcommand(1);
+  return run_front_end(app, argc, argv);
+}
