@@ -29,10 +29,19 @@ if(CYCLECAST_COMMAND)
 endif()
 
 add_subdirectory(src/support)
+add_subdirectory(src/process)
 add_subdirectory(src/x86)
 
 if(CYCLECAST_COMMAND)
   add_subdirectory(tools/cyclecast)
+endif()
+
+if(CYCLECAST_PLUGIN)
+  add_subdirectory(tools/plugin)
+endif()
+
+if(CYCLECAST_TRAINING)
+  add_subdirectory(tools/train)
 endif()
 
 if(CYCLECAST_TESTS)

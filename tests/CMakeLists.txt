@@ -12,3 +12,4 @@ target_precompile_headers(cyclecast_testing PRIVATE <gmock/gmock.h> <gtest/gtest
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF) # -fPIE would not match the precompiled header.
 
 add_subdirectory(support)
+add_subdirectory(process)

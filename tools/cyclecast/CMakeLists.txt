@@ -5,9 +5,11 @@ target_link_libraries(cyclecast_front_end PUBLIC cyclecast_support CLI11::CLI11)
 cyclecast_build_quickly(cyclecast_front_end)
 
 add_executable(cyclecast
+  hand_over.cpp
   main.cpp
 )
 target_link_libraries(cyclecast PRIVATE
   cyclecast_front_end
+  cyclecast_process
 )
 cyclecast_build_quickly(cyclecast HEADERS <CLI/CLI.hpp>)

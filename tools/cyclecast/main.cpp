@@ -1,4 +1,5 @@
 #include "cyclecast/front_end.h"
+#include "cyclecast/groups.h"
 #include "cyclecast/subcommands.h"
 
 int main(int argc, char** argv) {
@@ -6,5 +7,7 @@ int main(int argc, char** argv) {
   CLI::App app("Says how code will run without running it.", "cyclecast");
   app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
   app.require_subcommand(1);
+  CLI::App& blocks = add_blocks_group(app);
+  add_hand_overs(app, blocks, argv);
   return run_front_end(app, argc, argv);
 }

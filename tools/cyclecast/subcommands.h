@@ -3,4 +3,9 @@
 
 #include <CLI/CLI.hpp>
 
-namespace cyclecast::tools {}  // namespace cyclecast::tools
+namespace cyclecast::tools {
+
+/// The subcommands that `cyclecast-train` runs, with `argv` as it is.
+void add_hand_overs(CLI::App& app, CLI::App& blocks, char** argv);
+
+}  // namespace cyclecast::tools

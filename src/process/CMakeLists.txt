@@ -1,0 +1,1 @@
+cyclecast_library(process process.cpp USES cyclecast_support)

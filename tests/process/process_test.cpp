@@ -1,0 +1,33 @@
+#include "process/process.h"
+
+#include "testing.h"
+
+namespace cyclecast::testing {
+namespace {
+
+TEST(Process, PassesArgumentsEnvironmentFolderAndInput) {
+  const ProcessResult result =
+      run_process({.arguments = {"sh", "-c", "echo \"$0 $HOME\"; pwd; cat >&2; exit 3", "$a; b"},
+                   .environment = {{"HOME", "elsewhere"}},
+                   .folder = "/",
+                   .input = std::string(1 << 20, 'x')});
+  EXPECT_EQ(result.status, 3);
+  EXPECT_EQ(result.out, "$a; b elsewhere\n/\n");
+  EXPECT_EQ(result.err.size(), 1 << 20);
+}
+
+TEST(Process, IsKilledAtItsTimeLimit) {
+  const Command slow{.arguments = {"sleep", "1000"}, .time_limit = std::chrono::milliseconds(20)};
+  EXPECT_TRUE(run_process(slow).timed_out);
+  EXPECT_THAT(failure_of([&] { output_of(slow); }), HasSubstr("sleep did not end"));
+}
+
+TEST(Process, AFailureNamesTheProgramAndTheCause) {
+  EXPECT_THAT(failure_of([] { run_process({.arguments = {"no-such-program"}}); }),
+              HasSubstr("cannot run no-such-program: No such file"));
+  EXPECT_EQ(failure_of([] { output_of({.arguments = {"sh", "-c", "echo why >&2; exit 4"}}); }),
+            "sh failed with status 4:\nwhy");
+}
+
+}  // namespace
+}  // namespace cyclecast::testing

@@ -1,0 +1,18 @@
+// The subcommands that need libLLVM or a learning library. `cyclecast` hands them over to here.
+#include "cyclecast/front_end.h"
+#include "cyclecast/groups.h"
+#include "train/subcommands.h"
+
+int main(int argc, char** argv) {
+  using namespace cyclecast::tools;
+  CLI::App app("Trains and evaluates cyclecast's models.", "cyclecast");
+  app.require_subcommand(1);
+
+  [[maybe_unused]] CLI::App& blocks = add_blocks_group(app);
+
+  [[maybe_unused]] CLI::App& branches = add_branches_group(app);
+
+  [[maybe_unused]] CLI::App& corpus = add_corpus_group(app);
+
+  return run_front_end(app, argc, argv);
+}
