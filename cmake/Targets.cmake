@@ -28,3 +28,33 @@ function(cyclecast_test name)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
+
+# cyclecast_embed(TARGET FUNCTION FOLDER FILES…) compiles the files into the target, and defines
+# `std::span<const EmbeddedFile> cyclecast::FUNCTION()` (see support/embedded_file.h).
+function(cyclecast_embed target function folder)
+  set(definitions "")
+  set(entries "")
+  set(paths "")
+  foreach(name IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER "${function}_${name}" symbol)
+    string(APPEND definitions
+      "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${folder}/${name}\"\n"
+      "${symbol}_end: .popsection)\");\n"
+      "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
+    string(APPEND entries "    {\"${name}\", {${symbol}, ${symbol}_end}},\n")
+    list(APPEND paths ${folder}/${name})
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT "#include \"support/embedded_file.h\"
+${definitions}
+namespace cyclecast {
+std::span<const EmbeddedFile> ${function}() {
+  static const EmbeddedFile files[] = {
+${entries}  };
+  return files;
+}
+}
+")
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}")
+endfunction()

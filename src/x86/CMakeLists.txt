@@ -1,1 +1,3 @@
-cyclecast_library(x86 zydis.cpp USES cyclecast_support Zydis::Zydis)
+cyclecast_library(x86 features.cpp form_name.cpp forms.cpp host.cpp zydis.cpp
+  USES cyclecast_support Zydis::Zydis)
+cyclecast_embed(cyclecast_x86 form_catalogue ${PROJECT_SOURCE_DIR}/models forms.tsv)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "x86/features.h"
+
+namespace cyclecast::x86 {
+
+struct Host {
+  /// LLVM's name of the CPU or, for one that is not known, such as "amd-family27-model2".
+  /// It is "x86-64-v4" on a host that is not x86-64.
+  std::string name;
+  /// The known CPU that is most like it: `name`, where that is known.
+  std::string nearest;
+  /// What the CPU has and the operating system has enabled.
+  Features features;
+};
+
+const Host& host();
+
+/// LLVM's name for what cpuid reports, or nothing.
+std::string_view cpu_name(bool amd, unsigned family, unsigned model, const Features& features);
+
+}  // namespace cyclecast::x86
