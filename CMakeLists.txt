@@ -33,6 +33,7 @@ add_subdirectory(src/process)
 add_subdirectory(src/x86)
 
 if(CYCLECAST_COMMAND)
+  add_subdirectory(src/input)
   add_subdirectory(tools/cyclecast)
 endif()
 

@@ -13,3 +13,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE OFF) # -fPIE would not match the precompiled
 
 add_subdirectory(support)
 add_subdirectory(process)
+if(CYCLECAST_COMMAND)
+  add_subdirectory(input)
+endif()

@@ -7,9 +7,11 @@ cyclecast_build_quickly(cyclecast_front_end)
 add_executable(cyclecast
   hand_over.cpp
   main.cpp
+  source_options.cpp
 )
 target_link_libraries(cyclecast PRIVATE
   cyclecast_front_end
+  cyclecast_input
   cyclecast_process
 )
 cyclecast_build_quickly(cyclecast HEADERS <CLI/CLI.hpp>)

@@ -1,0 +1,163 @@
+// Hex is read as a stream of digits in which blanks mean nothing, so it may be wrapped anywhere. An
+// item with a prefix (0x8b, \x8b) or a suffix (8Bh) must be whole bytes by itself. Comments and
+// the declaration around an array or a string are skipped.
+#include "input/hex_text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+
+namespace cyclecast::input {
+namespace {
+
+constexpr StringRef separators = " \t\r\n,;:-+\"'`[]{}()\\";
+
+/// Drops a comment from the front of `text`, if one starts there.
+bool skip_comment(StringRef& text) {
+  const StringRef after_semicolon = text.starts_with("; ") ? text.substr(2).ltrim(' ') : "";
+  const StringRef word = after_semicolon.take_while(llvm::isAlpha);
+  if (text.starts_with("/*"))
+    text = text.split("*/").second;
+  else if (text.starts_with("#") || text.starts_with("//") || (word.size() > 2 && word != "0x"))
+    text = text.drop_until([](char c) { return c == '\n'; });
+  else
+    return false;
+  return true;
+}
+
+/// What follows the `=` of a declaration, up to the `;` that ends it; or all of `text`.
+StringRef initializer(StringRef text) {
+  const auto advance_to = [](StringRef rest, char wanted) {
+    while (!rest.empty() && rest[0] != wanted)
+      if (!skip_comment(rest)) rest = rest.drop_front();
+    return rest;
+  };
+  StringRef value = advance_to(text, '=');
+  if (value.empty()) return text;
+  value = value.drop_front().ltrim();
+  // A constructor or a type before the list: bytes.fromhex(, new byte[] {, vec![, &[.
+  const StringRef head = value.take_until([](char c) { return StringRef("([{\"'\n").contains(c); });
+  if (!head.empty() && !llvm::isDigit(head[0]) && !is_hex(head.take_front(2)) && head[0] != '\\')
+    value = value.drop_front(head.size());
+  const StringRef after = advance_to(value, ';');
+  // A second array is not part of the first: let the reader stumble over it.
+  return after.contains("0x") || after.contains("\\x") ? value : value.drop_back(after.size());
+}
+
+/// Reads the rest of a Python bytes literal, in which printable bytes stand for themselves.
+bool read_bytes_literal(StringRef& text, char quote, Bytes& bytes) {
+  while (!text.empty() && text[0] != quote) {
+    std::uint8_t byte = text[0];
+    if (text.consume_front("\\x")) {
+      if (text.size() < 2 || text.take_front(2).getAsInteger(16, byte)) return false;
+      text = text.drop_front();
+    } else if (text.consume_front("\\")) {
+      const std::size_t index =
+          text.empty() ? StringRef::npos : StringRef("tnr\\'\"").find(text[0]);
+      if (index == StringRef::npos) return false;
+      byte = "\t\n\r\\'\""[index];
+    }
+    bytes.push_back(byte);
+    text = text.drop_front();
+  }
+  return text.consume_front(StringRef(&quote, 1));
+}
+
+std::string joined(const Text& text) {
+  std::string all;
+  for (const Line& line : text.lines) (all += line.text) += '\n';
+  return all;
+}
+
+}  // namespace
+
+std::optional<HexError> parse_hex(StringRef text, Bytes& bytes) {
+  bytes.clear();
+  const auto error = [&](StringRef at, const std::string& cause) {
+    return HexError{static_cast<std::size_t>(at.data() - text.data()), cause};
+  };
+  StringRef half;  // A digit that waits for its partner.
+  const auto odd = [&] {
+    return error(half, fmt::format("odd number of hex digits: the byte at offset {} has only one",
+                                   bytes.size()));
+  };
+  for (StringRef rest = initializer(text); !rest.empty();) {
+    if (skip_comment(rest)) continue;
+    const StringRef start = rest;
+    if (half.empty() && (rest.consume_front("b'") || rest.consume_front("b\""))) {
+      if (read_bytes_literal(rest, start[1], bytes)) continue;
+      return error(start, "malformed bytes literal");
+    }
+    const bool prefixed = rest.consume_front_insensitive("0x") || rest.consume_front("\\x");
+    StringRef digits = rest.take_while(llvm::isHexDigit);
+    rest = rest.drop_front(digits.size());
+    if (digits.empty()) {
+      if (prefixed) return error(start, "no hex digits after the prefix");
+      if (!separators.contains(rest[0]))
+        return error(rest, fmt::format("'{}' is not a hex digit", excerpt(rest.take_front())));
+      if (!half.empty() && !llvm::isSpace(rest[0])) return odd();
+      rest = rest.drop_front();
+      continue;
+    }
+    const bool suffixed = !prefixed && digits.size() <= 3 && rest.consume_front_insensitive("h");
+    if (suffixed && digits.size() == 3) digits.consume_front("0");
+    const bool whole = prefixed || suffixed;
+    // Only a line break may split a byte: "8b f 48 3" has lost zeros, and pairing it would be
+    // wrong.
+    if (!half.empty() &&
+        (whole || !StringRef(half.end(), start.data() - half.end()).contains('\n')))
+      return odd();
+    if (whole && digits.size() == 1) {
+      bytes.push_back(llvm::hexDigitValue(digits[0]));
+      continue;
+    }
+    for (; !digits.empty(); digits = digits.drop_front()) {
+      if (!half.empty()) bytes.push_back(llvm::hexFromNibbles(half[0], digits[0]));
+      half = half.empty() ? digits.take_front() : "";
+    }
+  }
+  if (!half.empty()) return odd();
+  return std::nullopt;
+}
+
+bool looks_like_hex(const Text& text) {
+  const std::string all = joined(text);
+  std::size_t digits = 0;
+  std::size_t others = 0;
+  StringRef rest = initializer(all).ltrim();
+  if (rest.starts_with("b'") || rest.starts_with("b\"")) return true;
+  const bool one_number =
+      !rest.empty() && llvm::isDigit(rest[0]) && std::ranges::all_of(rest.rtrim(), llvm::isAlnum);
+  while (!rest.empty()) {
+    if (skip_comment(rest) || rest.consume_front_insensitive("0x") || rest.consume_front("\\x"))
+      continue;
+    const StringRef word = rest.take_while(llvm::isAlnum);
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(word, llvm::isHexDigit));
+    // A word with no decimal digit before any hex is a mnemonic or a directive, such as "dec".
+    if (digits == 0 && word.size() > 2 && std::ranges::all_of(word, llvm::isAlpha) &&
+        (count < word.size() || word.size() % 2 == 1))
+      return false;
+    if (digits == 0 && word.equals_insensitive("db") && rest.substr(2).ltrim().starts_with("0x"))
+      return false;
+    digits += count;
+    others += word.size() - count - (word.size() > 2 && word.ends_with_insensitive("h"));
+    rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
+  }
+  return one_number || (digits > 0 && digits >= 3 * others);
+}
+
+Bytes read_hex(const Text& text) {
+  if (looks_like_dump(text)) return read_dump(text);
+  const std::string all = joined(text);
+  Bytes bytes;
+  const std::optional<HexError> error = parse_hex(all, bytes);
+  if (!error) return bytes;
+  const StringRef before = StringRef(all).take_front(error->position);
+  const std::size_t column = before.size() - (before.rfind('\n') + 1);
+  text.fail_at(text.lines[before.count('\n')].number,
+               fmt::format("column {}: {}", column + 1, error->cause));
+}
+
+}  // namespace cyclecast::input

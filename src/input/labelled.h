@@ -1,0 +1,27 @@
+// Data files: blocks with their measured cycles.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/hex.h"
+
+namespace cyclecast::input {
+
+struct LabelledBlock {
+  Bytes bytes;  ///< Not empty, but not yet known to be instructions.
+  double cycles;
+  std::size_t line;
+};
+
+struct LabelledBlocks {
+  std::vector<LabelledBlock> blocks;  ///< At least one, in the file's order.
+  std::vector<std::string> comments;  ///< The `#` lines, without the `#`.
+  std::size_t skipped = 0;            ///< Rows with no cycles and a reason in an `error` column.
+};
+
+/// Reads the columns headed hex and cycles, or else the first two, and multiplies each label by
+/// `scale`. Throws Failure, naming the line, on a bad row or a label that is not positive.
+LabelledBlocks read_labelled_blocks(const std::string& path, double scale = 1);
+
+}  // namespace cyclecast::input

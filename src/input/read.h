@@ -1,0 +1,38 @@
+// Code in any form that people have it, as regions to cost. docs/inputs.md lists the forms.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/region.h"
+
+namespace cyclecast::input {
+
+enum class Format { detect, hex, raw, assembly, att, intel, nasm, disassembly, listing, elf };
+
+/// The values of --format.
+const std::map<std::string, Format>& format_names();
+
+struct Source {
+  std::string path;                ///< "-" is standard input. Ignored if there is `hex`.
+  std::optional<std::string> hex;  ///< The text of --hex.
+  std::string symbol;              ///< If not empty, only the functions of this name.
+  Format format = Format::detect;
+
+  /// What messages call it.
+  std::string name() const;
+};
+
+/// Hands over each region as it is found, so that a large library needs little memory. There is at
+/// least one, and each is a whole number of valid instructions. Throws Failure, naming the place
+/// and the cause, and UsageFailure if `source` names no input.
+void for_each_region(const Source& source, const std::function<void(Region&&)>& take);
+
+/// As for_each_region, but all at once.
+std::vector<Region> read_regions(const Source& source);
+
+}  // namespace cyclecast::input

@@ -1,0 +1,1 @@
+cyclecast_test(input table_test.cpp USES cyclecast_input)
