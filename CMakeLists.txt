@@ -34,6 +34,7 @@ add_subdirectory(src/x86)
 
 if(CYCLECAST_COMMAND)
   add_subdirectory(src/input)
+  add_subdirectory(src/timing)
   add_subdirectory(tools/cyclecast)
 endif()
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "timing/plan.h"
+
+namespace cyclecast::timing {
+
+/// Makes the last step one that counts down to zero, for a closing `jnz`, and sets `plan.counter`.
+void add_loop_counter(Plan& plan);
+
+}  // namespace cyclecast::timing

@@ -1,0 +1,11 @@
+// Stands in for the harness where x86-64 code cannot run.
+#include "support/error.h"
+#include "timing/measure.h"
+
+namespace cyclecast::timing {
+
+std::vector<Measurement> measure(std::span<const Bytes> /*blocks*/, const Options& /*options*/) {
+  fail("timing blocks needs an x86-64 CPU; on this one they can only be predicted");
+}
+
+}  // namespace cyclecast::timing

@@ -1,0 +1,134 @@
+// Jumps are pointed at the next instruction, calls at a function that only returns, RIP-relative
+// operands at data, and fs at a segment that the worker does not need for itself.
+#include "timing/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "support/error.h"
+#include "timing/layout.h"
+#include "timing/loop_counter.h"
+#include "timing/refusals.h"
+#include "timing/x87_stack.h"
+
+namespace cyclecast::timing {
+namespace {
+
+constexpr std::size_t largest_block = 65536;
+
+bool is_jump(const ZydisDecodedInstruction& info) {
+  return info.meta.category == ZYDIS_CATEGORY_COND_BR ||
+         info.meta.category == ZYDIS_CATEGORY_UNCOND_BR;
+}
+
+/// The offset in the block that a direct jump leads to.
+std::optional<std::int64_t> jump_target(const ZydisDecodedInstruction& info, std::size_t offset) {
+  if (!is_jump(info) || !info.raw.imm[0].is_relative) return std::nullopt;
+  return static_cast<std::int64_t>(offset + info.length) + info.raw.imm[0].value.s;
+}
+
+/// In a loop, the jumps of the path that was assumed may still hold their old distances.
+bool never_ends(const Step& step, bool in_loop) {
+  const auto target = jump_target(step.decoded.info, step.offset);
+  if (!target || step.decoded.info.mnemonic != ZYDIS_MNEMONIC_JMP) return false;
+  const auto here = static_cast<std::int64_t>(step.offset);
+  return *target == here || (!in_loop && *target >= 0 && *target < here);
+}
+
+void confine_control_flow(Step& step, Plan& plan) {
+  const ZydisDecodedInstruction& info = step.decoded.info;
+  if (info.meta.category == ZYDIS_CATEGORY_CALL) {
+    step.replace({0xe8, 0, 0, 0, 0});
+    step.target = layout::code;
+    plan.note(Change::call);
+  } else if (jump_target(info, step.offset)) {
+    std::fill(step.bytes.begin() + info.raw.imm[0].offset, step.bytes.end(), 0);
+    const bool tests_flags = (info.opcode & 0xf0) == 0x70 || (info.opcode & 0xf0) == 0x80;
+    // Tried from the back: the opposite, then overflow, which is seldom set, and its opposite.
+    if (tests_flags) step.other_conditions = {{1, 0, std::uint8_t((info.opcode & 15) ^ 1)}};
+  } else if (is_jump(info) || info.meta.category == ZYDIS_CATEGORY_RET) {
+    step.replace({0xeb, 0});
+    plan.note(Change::leaving_jump);
+  }
+}
+
+/// Each distinct RIP-relative address gets a cache line of its own.
+void redirect_data(Step& step, std::map<std::int64_t, std::uintptr_t>& globals) {
+  const ZydisDecodedInstruction& info = step.decoded.info;
+  constexpr std::uint8_t fs_prefix = 0x64;
+  constexpr std::uint8_t gs_prefix = 0x65;
+  std::replace(step.bytes.begin(), step.bytes.begin() + info.raw.prefix_count, fs_prefix,
+               gs_prefix);
+  for (const ZydisDecodedOperand& operand : step.decoded.visible_operands()) {
+    if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY ||
+        ZydisRegisterGetClass(operand.mem.base) != ZYDIS_REGCLASS_IP)
+      continue;
+    const auto address = static_cast<std::int64_t>(step.offset + info.length) + info.raw.disp.value;
+    step.target =
+        globals.emplace(address, layout::globals + layout::line * globals.size()).first->second;
+  }
+}
+
+}  // namespace
+
+Step::Step(ByteView code, std::size_t block_offset) : offset(block_offset) {
+  const ZyanStatus status = x86::decode_full(code, decoded);
+  if (status == ZYDIS_STATUS_NO_MORE_DATA) fail("the instruction at byte {} is cut off", offset);
+  if (ZYAN_FAILED(status)) fail("no x86-64 instruction starts at byte {}", offset);
+  bytes.assign(code.begin(), code.begin() + decoded.info.length);
+}
+
+std::string Step::name() const {
+  return fmt::format("`{}` at byte {}", x86::disassemble(bytes, offset), offset);
+}
+
+bool is_loop(ByteView block) {
+  ZydisDecodedInstruction info;
+  for (std::size_t offset = 0; offset < block.size(); offset += info.length) {
+    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&x86::zydis_decoder(), nullptr, &block[offset],
+                                                  block.size() - offset, &info)))
+      return false;
+    if (offset + info.length == block.size()) return jump_target(info, offset) == 0;
+  }
+  return false;
+}
+
+Plan make_plan(ByteView block) {
+  if (block.empty()) fail("the block has no instructions");
+  if (block.size() > largest_block)
+    fail("the block has {} bytes, and at most {} can be timed", block.size(), largest_block);
+  const bool loop = is_loop(block);
+  Plan plan;
+  std::map<std::int64_t, std::uintptr_t> globals;
+  for (std::size_t offset = 0; offset < block.size();) {
+    Step& step = plan.steps.emplace_back(block.subspan(offset), offset);
+    offset += step.bytes.size();
+    if (const std::string reason = refusal(step.decoded); !reason.empty())
+      fail("{} {}", step.name(), reason);
+    if (never_ends(step, loop)) fail("{} makes an endless loop", step.name());
+    confine_control_flow(step, plan);
+    redirect_data(step, globals);
+  }
+  if (loop) plan.steps.pop_back();
+  balance_x87_stack(plan);
+  if (loop) add_loop_counter(plan);
+  return plan;
+}
+
+std::vector<std::string> describe(Changes changes) {
+  static constexpr std::array<const char*, Changes().size()> sentences = {
+      "Each call was timed with a function that returns at once.",
+      "Each return or indirect jump was timed as a jump to the next instruction.",
+      "A conditional jump that could not be kept from being taken was timed as a nop.",
+      "The harness added a counter to end the loop, which may cost one micro-op.",
+      "The harness added pushes or pops to keep the x87 stack level.",
+      "An aligned move met an unaligned address, and was timed as an unaligned move.",
+      "Strides were shortened to keep the data in the L1 cache.",
+      "The data could not be kept in the L1 cache, so the figure may include misses."};
+  std::vector<std::string> notes;
+  for (std::size_t change = 0; change < changes.size(); ++change)
+    if (changes[change]) notes.emplace_back(sentences[change]);
+  return notes;
+}
+
+}  // namespace cyclecast::timing

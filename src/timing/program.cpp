@@ -1,0 +1,75 @@
+#include "timing/program.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "timing/address_space.h"
+#include "timing/entry.h"
+#include "timing/layout.h"
+
+namespace cyclecast::timing {
+namespace {
+
+constexpr std::array<std::uint8_t, 3> lfence = {0x0f, 0xae, 0xe8};
+constexpr std::array<std::uint8_t, 6> jump_through_next_word = {0xff, 0x25};
+
+template <class Value>
+std::uint8_t* put(std::uint8_t* place, const Value& value) {
+  std::memcpy(place, &value, sizeof value);
+  return place + sizeof value;
+}
+
+Bytes closing_jump(std::size_t body_size) {
+  if (body_size + 2 <= 128) return {0x75, static_cast<std::uint8_t>(-(body_size + 2))};
+  Bytes jump = {0x0f, 0x85, 0, 0, 0, 0};
+  put(&jump[2], static_cast<std::int32_t>(-(body_size + jump.size())));
+  return jump;
+}
+
+/// `end` is where a copy of the step ends.
+void aim_at_target(const Step& step, std::uint8_t* end) {
+  const auto& raw = step.decoded.info.raw;
+  const std::size_t field = raw.disp.size ? raw.disp.offset : raw.imm[0].offset;
+  put(end - step.bytes.size() + field,
+      static_cast<std::int32_t>(step.target - reinterpret_cast<std::uintptr_t>(end)));
+}
+
+}  // namespace
+
+Program::Program(const Plan& plan, std::size_t copies, std::span<const Bytes> extras) {
+  Bytes copy;
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    if (!extras.empty()) append(copy, extras[index]);
+    append(copy, plan.steps[index].bytes);
+    step_ends_.push_back(copy.size());
+  }
+  if (plan.counter) {
+    append(copy, closing_jump(copy.size()));
+    step_ends_.back() = copy.size();
+    copies = 1;
+  }
+  std::uint8_t* place = frame(copies * copy.size());
+  for (; copies > 0; --copies, place += copy.size()) {
+    std::ranges::copy(copy, place);
+    for (std::size_t index = 0; index < plan.steps.size(); ++index)
+      if (plan.steps[index].target) aim_at_target(plan.steps[index], place + step_ends_[index]);
+  }
+}
+
+std::uint8_t* Program::frame(std::size_t body_size) {
+  body_size_ = body_size;
+  body_ = allocate_code(layout::line + body_size + layout::line) + layout::line;
+  entry_ = body_ - lfence.size();
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  std::uint8_t* body = put(reinterpret_cast<std::uint8_t*>(entry_), lfence);
+  put(put(put(body + body_size, lfence), jump_through_next_word), &cyclecast_leave);
+  return body;
+}
+
+std::optional<std::size_t> Program::step_at(std::uintptr_t address) const {
+  if (address - body_ >= body_size_ || step_ends_.empty()) return std::nullopt;
+  return std::ranges::upper_bound(step_ends_, (address - body_) % step_ends_.back()) -
+         step_ends_.begin();
+}
+
+}  // namespace cyclecast::timing

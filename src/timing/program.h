@@ -1,0 +1,31 @@
+// Executable code in a worker: `lfence; body; lfence`, with the body at the start of a cache line.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "timing/plan.h"
+
+namespace cyclecast::timing {
+
+class Program {
+ public:
+  Program() = default;
+  /// Repeats the steps `copies` times or, for a loop, closes them with `jnz`. Code in `extras`,
+  /// one for each step, runs before its step.
+  Program(const Plan& plan, std::size_t copies, std::span<const Bytes> extras = {});
+
+  std::uintptr_t entry() const { return entry_; }
+  /// The number of the step that the code at this address belongs to.
+  std::optional<std::size_t> step_at(std::uintptr_t address) const;
+
+ private:
+  std::uint8_t* frame(std::size_t body_size);
+
+  std::uintptr_t entry_ = 0;
+  std::uintptr_t body_ = 0;
+  std::size_t body_size_ = 0;
+  std::vector<std::size_t> step_ends_;  ///< Within one copy.
+};
+
+}  // namespace cyclecast::timing

@@ -1,0 +1,24 @@
+// What a rehearsal can do to a block. Each repair returns false if it has nothing (more) to offer.
+#pragma once
+
+#include <vector>
+
+#include "timing/entry.h"
+#include "timing/roles.h"
+
+namespace cyclecast::timing {
+
+/// Code to run before each step, once: it stores a small value where the step is about to load
+/// one, or raises an invalid-instruction fault if the step is a jump that is about to be taken.
+std::vector<Bytes> rehearsal_extras(const Plan& plan, const Roles& roles, bool strides_cut);
+
+/// Gives a conditional jump the next of its other conditions.
+bool change_condition(Step& step, Plan& plan);
+
+/// Swaps an aligned vector move for its unaligned twin.
+bool allow_misalignment(Step& step, Plan& plan);
+
+/// Shortens the constants and the registers by which pointers advance.
+bool cut_strides(Plan& plan, const Roles& roles, Registers& registers);
+
+}  // namespace cyclecast::timing

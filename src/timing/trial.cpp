@@ -1,0 +1,156 @@
+// A rehearsal runs the block, sees what goes wrong, changes that and starts over. Its first run has
+// extra code: a store before each load whose value must be small, and a trap before each
+// conditional jump that is about to be taken.
+#include "timing/trial.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "support/error.h"
+#include "timing/clock.h"
+#include "timing/layout.h"
+#include "timing/presets.h"
+#include "timing/repairs.h"
+
+namespace cyclecast::timing {
+namespace {
+
+/// In the shorter run. Fewer read too low, and more overflow the micro-op cache.
+constexpr std::size_t instructions_wanted = 400;
+/// Fewer iterations than this say too little about the steady state to be worth staying in L1 for.
+constexpr std::size_t fewest_iterations = 4;
+/// What strides may add to the pages of the first iterations. A page fills one of L1's eight ways.
+constexpr std::size_t stride_pages = 6;
+/// A longer run of more ticks than this is shortened: interrupts would hit it too often.
+constexpr std::uint64_t slow_run = 100'000;
+
+class Rehearsal {
+ public:
+  Rehearsal(ByteView block, std::uint64_t layout_seed, std::optional<std::uint64_t> value_seed)
+      : trial_{.plan = make_plan(block)},
+        roles_(find_roles(trial_.plan.steps)),
+        layout_seed_(layout_seed) {
+    trial_.registers = standard_registers(trial_.plan, roles_, layout_seed);
+    if (value_seed) randomize(trial_.registers, trial_.plan, roles_, *value_seed);
+    const std::size_t size = trial_.plan.steps.size();
+    // A loop takes no more room in the micro-op cache for running longer.
+    full_length_ = trial_.plan.counter ? std::max(2 * instructions_wanted / size, std::size_t{16})
+                                       : (instructions_wanted + size - 1) / size;
+    iterations_ = full_length_;
+  }
+
+  Trial finish() {
+    while (!attempt()) trial_.restored.clear();
+    return std::move(trial_);
+  }
+
+ private:
+  Run make_run(std::size_t iterations, std::span<const Bytes> extras = {}) const {
+    return {Program(trial_.plan, iterations, extras), iterations};
+  }
+
+  /// False if it faulted and something has been changed in response.
+  bool survives(const Run& run) {
+    const auto fault = catch_fault([&] { trial_.execute(run, trial_.trip_jitter - 1); });
+    if (fault && !respond(*fault, run)) fail("{}", trial_.explain(*fault, run));
+    return !fault;
+  }
+
+  bool attempt() {
+    clear_data(layout_seed_);
+    const std::vector<Bytes> extras = rehearsal_extras(trial_.plan, roles_, strides_cut_);
+    trial_.trip_jitter = 1;
+    if (!survives(make_run(std::min(iterations_, std::size_t{2}), extras))) return false;
+    if (!outgrows_cache_) limit_pages(pages_touched() + stride_pages);
+
+    if (trial_.plan.counter)
+      trial_.trip_jitter = std::bit_floor(std::min(iterations_, std::size_t{8}));
+    if (!std::ranges::all_of(extras, &Bytes::empty) && !survives(make_run(2 * iterations_, extras)))
+      return false;
+    trial_.longer = make_run(2 * iterations_);
+    if (!survives(trial_.longer)) return false;
+
+    bool survived = true;
+    std::uint64_t duration = 0;
+    trial_.restored = words_changed_by([&] {
+      limit_pages(outgrows_cache_ ? most_pages : pages_touched() + stride_pages);
+      duration = ticks_of([&] { survived = survives(trial_.longer); });
+    });
+    if (!survived) return false;
+    limit_pages(most_pages);
+    if (duration > slow_run && iterations_ > 2 * fewest_iterations && is_slow()) {
+      iterations_ = std::max(iterations_ * slow_run / duration / 2, fewest_iterations);
+      return false;
+    }
+    trial_.shorter =
+        trial_.plan.counter ? Run{trial_.longer.program, iterations_} : make_run(iterations_);
+    return true;
+  }
+
+  /// A second opinion, as one slow run may have been an interrupt.
+  bool is_slow() {
+    return ticks_of([&] { catch_fault([&] { trial_.execute(trial_.longer); }); }) > slow_run;
+  }
+
+  bool respond(const Fault& fault, const Run& run) {
+    if (fault.kind == Fault::too_many_pages) return shrink_footprint();
+    if (const auto index = run.program.step_at(fault.instruction)) {
+      Step& step = trial_.plan.steps[*index];
+      if (fault.kind == Fault::invalid && change_condition(step, trial_.plan)) return true;
+      if (fault.kind == Fault::protection && allow_misalignment(step, trial_.plan)) return true;
+    }
+    // A value that grows with each iteration may be a valid address for a few of them.
+    return run.iterations > 2 && halve();
+  }
+
+  bool halve() {
+    if (iterations_ < 2 * fewest_iterations) return false;
+    iterations_ /= 2;
+    return true;
+  }
+
+  /// Halves the runs twice, then cuts the strides, halves on, and at last gives up on L1.
+  bool shrink_footprint() {
+    if (4 * iterations_ > full_length_ + 3 && halve()) return true;
+    if (!std::exchange(strides_cut_, true) && cut_strides(trial_.plan, roles_, trial_.registers)) {
+      iterations_ = full_length_;
+      return true;
+    }
+    if (halve()) return true;
+    trial_.plan.note(Change::outgrows_cache);
+    return !std::exchange(outgrows_cache_, true);
+  }
+
+  Trial trial_;
+  Roles roles_;
+  std::uint64_t layout_seed_;
+  std::size_t full_length_;
+  std::size_t iterations_;  ///< Of the shorter run.
+  bool strides_cut_ = false;
+  bool outgrows_cache_ = false;
+};
+
+}  // namespace
+
+void Trial::execute(const Run& run, std::size_t extra_trips) {
+  for (const Word& word : restored) *word.address = word.value;
+  if (plan.counter) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto* in_memory = reinterpret_cast<std::uint64_t*>(layout::loop_count);
+    *(plan.counter->gpr ? &registers.gprs[*plan.counter->gpr] : in_memory) =
+        -plan.counter->step * (run.iterations + extra_trips);
+  }
+  cyclecast_enter(&registers, run.program.entry());
+}
+
+std::string Trial::explain(const Fault& fault, const Run& run) const {
+  const std::optional<std::size_t> index = run.program.step_at(fault.instruction);
+  return fmt::format("{} {}", index ? plan.steps[*index].name() : "the block", fault.describe());
+}
+
+Trial rehearse(ByteView block, std::uint64_t layout_seed, std::optional<std::uint64_t> value_seed) {
+  return Rehearsal(block, layout_seed, value_seed).finish();
+}
+
+}  // namespace cyclecast::timing

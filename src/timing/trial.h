@@ -1,0 +1,38 @@
+// A block that is ready to be timed: a shorter and a longer run of it that neither fault nor
+// outgrow the L1 cache. The difference between them is free of the harness's own cost.
+#pragma once
+
+#include <optional>
+
+#include "timing/address_space.h"
+#include "timing/entry.h"
+#include "timing/program.h"
+
+namespace cyclecast::timing {
+
+struct Run {
+  Program program;
+  std::size_t iterations = 0;
+};
+
+struct Trial {
+  /// Resets the registers and the memory, and goes through the run once. A loop makes
+  /// `extra_trips` more trips, which must be below `trip_jitter`.
+  void execute(const Run& run, std::size_t extra_trips = 0);
+
+  /// Such as "`div rcx` at byte 3 faults: …".
+  std::string explain(const Fault& fault, const Run& run) const;
+
+  Plan plan;
+  Registers registers;
+  std::vector<Word> restored;  ///< Memory that would otherwise drift from one run to the next.
+  Run shorter;
+  Run longer;
+  std::size_t trip_jitter = 1;  ///< A power of two.
+};
+
+/// Takes over the worker's data memory. `layout_seed` places the pointers, and `value_seed` asks
+/// for random values. Throws Failure, with the reason, for a block that cannot be timed.
+Trial rehearse(ByteView block, std::uint64_t layout_seed, std::optional<std::uint64_t> value_seed);
+
+}  // namespace cyclecast::timing
