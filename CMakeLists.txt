@@ -31,6 +31,7 @@ endif()
 add_subdirectory(src/support)
 add_subdirectory(src/process)
 add_subdirectory(src/x86)
+add_subdirectory(src/cost)
 
 if(CYCLECAST_COMMAND)
   add_subdirectory(src/input)
@@ -44,6 +45,10 @@ endif()
 
 if(CYCLECAST_TRAINING)
   add_subdirectory(tools/train)
+endif()
+
+if(CYCLECAST_DEVELOPER)
+  add_subdirectory(tools/tables)
 endif()
 
 if(CYCLECAST_TESTS)

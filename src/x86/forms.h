@@ -6,12 +6,10 @@
 #include <span>
 #include <string_view>
 
+#include "x86/instruction.h"
 #include "x86/zydis.h"
 
 namespace cyclecast::x86 {
-
-/// A form's place in the catalogue. It may differ between releases: files store names.
-using FormId = std::uint16_t;
 
 struct Form {
   std::string_view name;    ///< See FormName.

@@ -1,0 +1,105 @@
+/* cyclecast's C API: the cycles of x86-64 code, without running it.
+ *
+ * A model is immutable and may be shared between threads. A predictor serves one thread at a time,
+ * and none of its calls allocates. cyclecast.hpp says more about each call.
+ */
+#ifndef CYCLECAST_CYCLECAST_H
+#define CYCLECAST_CYCLECAST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-use-using): this is C. */
+
+#define CYCLECAST_MAX_BLOCK_INSTRUCTIONS 100000
+
+typedef struct cyclecast_model cyclecast_model;
+typedef struct cyclecast_predictor cyclecast_predictor;
+
+typedef enum cyclecast_status {
+  CYCLECAST_OK,
+  CYCLECAST_EMPTY_BLOCK,
+  CYCLECAST_CUT_OFF_INSTRUCTION,
+  CYCLECAST_INVALID_INSTRUCTION,
+  CYCLECAST_EXTENSION_TOO_NEW,
+  CYCLECAST_MISSING_ON_CPU,
+  CYCLECAST_BLOCK_TOO_LONG
+} cyclecast_status;
+
+typedef enum cyclecast_mode {
+  CYCLECAST_AUTOMATIC, /* A loop if the block ends in a jump to its own start. */
+  CYCLECAST_UNROLLED,
+  CYCLECAST_LOOP
+} cyclecast_mode;
+
+typedef struct cyclecast_prediction {
+  cyclecast_status status; /* Unless it is CYCLECAST_OK, only `offset` means anything. */
+  size_t offset;           /* The first byte of the instruction at fault. */
+  float cycles;            /* Core cycles per iteration in steady state. */
+  float latency;           /* The critical path of one pass. */
+  const char* bottleneck;  /* A string literal, such as "ports". */
+  cyclecast_mode mode;
+  int has_placeholder; /* The model has only a guess for one of the instructions. */
+} cyclecast_prediction;
+
+typedef struct cyclecast_decoding {
+  cyclecast_status status;
+  size_t offset; /* The first byte of the instruction at fault. */
+  size_t count;  /* The number of instructions. */
+} cyclecast_decoding;
+
+/* Copy it freely and use it with any model, but do not store it. */
+typedef struct cyclecast_instruction {
+  uint64_t opaque[8];
+} cyclecast_instruction;
+
+typedef struct cyclecast_code {
+  const uint8_t* bytes;
+  size_t size;
+} cyclecast_code;
+
+/* NOLINTEND(modernize-use-using) */
+
+/* `cpu` is LLVM's name, or NULL for the host. On failure these two return NULL and write up to
+ * `error_size` bytes of a message to `error`, which may be NULL. */
+cyclecast_model* cyclecast_model_for_cpu(const char* cpu, char* error, size_t error_size);
+cyclecast_model* cyclecast_model_load(const char* path, char* error, size_t error_size);
+void cyclecast_model_free(cyclecast_model* model);
+
+/* The strings live as long as the model. */
+const char* cyclecast_model_cpu(const cyclecast_model* model);
+const char* cyclecast_model_source(const cyclecast_model* model);
+const char* cyclecast_model_note(const cyclecast_model* model);
+
+/* NULL if memory runs out. The predictor may outlive `model`. */
+cyclecast_predictor* cyclecast_predictor_new(const cyclecast_model* model);
+void cyclecast_predictor_free(cyclecast_predictor* predictor);
+
+cyclecast_prediction cyclecast_predict(cyclecast_predictor* predictor, const uint8_t* bytes,
+                                       size_t size);
+
+void cyclecast_predict_batch(cyclecast_predictor* predictor, const cyclecast_code* blocks,
+                             size_t count, cyclecast_prediction* predictions);
+
+/* Decodes all the bytes into `block`, which has room for `capacity` instructions. */
+cyclecast_decoding cyclecast_decode(cyclecast_predictor* predictor, const uint8_t* bytes,
+                                    size_t size, cyclecast_instruction* block, size_t capacity);
+
+cyclecast_prediction cyclecast_predict_decoded(cyclecast_predictor* predictor,
+                                               const cyclecast_instruction* block, size_t count,
+                                               cyclecast_mode mode);
+
+size_t cyclecast_instruction_length(const cyclecast_instruction* instruction);
+
+/* A string literal. */
+const char* cyclecast_status_text(cyclecast_status status);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

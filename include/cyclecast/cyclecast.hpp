@@ -1,0 +1,93 @@
+// cyclecast's C++ API: the cycles of x86-64 code, without running it.
+//
+//   const auto model = cyclecast::Model::for_cpu("skylake");
+//   cyclecast::Predictor predictor(*model);
+//   const auto prediction = predictor.predict(bytes);
+//   if (prediction) use(prediction->cycles);
+#pragma once
+
+#include <cyclecast/types.hpp>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cyclecast {
+
+namespace cost {
+class CostModel;
+}
+
+/// The costs of one CPU. It is immutable, cheap to copy, and may be shared between threads.
+class Model {
+ public:
+  /// By LLVM's name of the CPU; "native" or "" is the host. The user's calibration for that CPU
+  /// comes first, then a shipped fitted model, then LLVM's tables. The error is a whole message.
+  static Result<Model, std::string> for_cpu(std::string_view name);
+  /// From a file that `calibrate` or `blocks train` wrote.
+  static Result<Model, std::string> load(const std::string& path);
+
+  explicit Model(std::shared_ptr<const cost::CostModel> costs) noexcept;
+
+  const std::string& cpu() const noexcept;
+  /// "calibrated here", "shipped, fitted to measurements", "LLVM's tables, not calibrated" or,
+  /// for another file, how it was made.
+  const std::string& source() const noexcept;
+  /// What else to know, such as that LLVM borrows another core's tables. May be empty.
+  const std::string& note() const noexcept;
+
+  /// For cyclecast's own tools.
+  const cost::CostModel& costs() const noexcept { return *costs_; }
+
+ private:
+  std::shared_ptr<const cost::CostModel> costs_;
+};
+
+/// Predicts with one model, on one thread at a time. It owns all the memory that it will need,
+/// most of it untouched until a long block comes, so no call after the constructor allocates.
+class Predictor {
+ public:
+  explicit Predictor(Model model);
+  Predictor(Predictor&&) noexcept;
+  Predictor& operator=(Predictor&&) noexcept;
+  ~Predictor();
+
+  const Model& model() const noexcept;
+
+  Result<Prediction> predict(std::span<const std::uint8_t> code,
+                             Mode mode = Mode::automatic) noexcept;
+
+  /// A search that edits a loop should pass Mode::loop: the jump's distance goes stale.
+  Result<Prediction> predict(std::span<const Instruction> block,
+                             Mode mode = Mode::automatic) noexcept;
+
+  /// One result for each block; `results` must be as long as `blocks`.
+  void predict_batch(std::span<const std::span<const std::uint8_t>> blocks,
+                     std::span<Result<Prediction>> results) noexcept;
+
+  /// Decodes all of `code` into `block` and returns the number of instructions.
+  Result<std::size_t> decode(std::span<const std::uint8_t> code,
+                             std::span<Instruction> block) noexcept;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// In bytes.
+std::size_t length_of(const Instruction& instruction) noexcept;
+
+/// The names that Model::for_cpu knows.
+std::vector<std::string> cpu_names();
+
+/// A message with the place and the cause. `code` is what `error` is about.
+std::string describe(const Error& error, std::span<const std::uint8_t> code, const Model& model);
+
+/// The results are string literals.
+const char* to_string(Status status) noexcept;
+const char* to_string(Mode mode) noexcept;
+const char* to_string(Bottleneck bottleneck) noexcept;
+
+}  // namespace cyclecast

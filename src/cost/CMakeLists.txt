@@ -1,0 +1,11 @@
+cyclecast_library(cost
+  api.cpp bounds.cpp c_api.cpp chains.cpp cost_row.cpp cpu_list.cpp cpu_model.cpp critical_chain.cpp
+  cycle_mean.cpp explanation.cpp front_end.cpp memory.cpp messages.cpp model_file.cpp parameters.cpp
+  port_sets.cpp ports.cpp registry.cpp steps.cpp
+  USES cyclecast_x86)
+add_library(cyclecast::cyclecast ALIAS cyclecast_cost)
+
+set(models ${PROJECT_SOURCE_DIR}/models)
+file(GLOB shipped RELATIVE ${models} CONFIGURE_DEPENDS ${models}/llvm/*.model ${models}/fitted/*.model)
+cyclecast_embed(cyclecast_cost shipped_models ${models} ${shipped})
+cyclecast_embed(cyclecast_cost cpu_table ${models} llvm/cpus.tsv)

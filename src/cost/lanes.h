@@ -1,0 +1,20 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+namespace cyclecast::cost {
+
+/// Four floats in a vector register, which every 64-bit CPU has.
+using Lanes = float __attribute__((vector_size(16)));
+inline constexpr std::size_t lane_count = 4;
+
+inline Lanes in_every_lane(float value) noexcept { return Lanes{value, value, value, value}; }
+
+inline Lanes later(Lanes a, Lanes b) noexcept { return a > b ? a : b; }
+
+inline float largest(Lanes lanes) noexcept {
+  return std::max(std::max(lanes[0], lanes[1]), std::max(lanes[2], lanes[3]));
+}
+
+}  // namespace cyclecast::cost

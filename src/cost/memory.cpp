@@ -1,0 +1,151 @@
+// The block runs twice on made-up values (addresses.h). The first run only fills the store buffer;
+// in the second, each load looks back through it for the youngest store that it overlaps.
+#include "cost/memory.h"
+
+#include "cost/addresses.h"
+
+namespace cyclecast::cost {
+namespace {
+
+using namespace x86;
+using x86::Instruction;
+
+struct Store {
+  Value address;
+  Value value;
+  const Instruction* instruction;
+  unsigned size;
+};
+
+bool overlaps(const Store& store, Value address, unsigned size) noexcept {
+  return address - store.address + size - 1 < store.size + size - 1;
+}
+
+bool covers(const Store& store, Value address, unsigned size) noexcept {
+  return size <= store.size && address - store.address <= store.size - size;
+}
+
+class Linker {
+ public:
+  Linker(const Renamed& renamed, const Parameters& core, Memory& memory) noexcept
+      : renamed_(renamed), core_(core), memory_(memory) {}
+
+  void link() noexcept {
+    run<false>();
+    stores_per_run_ = store_count_;
+    // Only a pointer that moves can meet a store from further back.
+    const bool strides = (renamed_.carried & (set_of(location::none) - 1)) != 0;
+    if (strides && renamed_.mode == Mode::loop)
+      for (unsigned i = 1; i < max_distance; ++i) run<false>();
+    run<true>();
+  }
+
+ private:
+  template <bool Last>
+  void run() noexcept {
+    if (renamed_.mode == Mode::loop || core_.unrolled_rip_advances == 0) rip_ = code_address;
+    run_start_ = store_count_;
+    for (std::size_t i = 0; i < renamed_.block.size(); ++i) {
+      const Instruction& instruction = renamed_.block[i];
+      rip_ += instruction.length;
+      const Value address = registers_.address(instruction, rip_);
+      if (!instruction.has(loads | stores) || instruction.has(hidden_address)) {
+        registers_.run(instruction, address, made_up_pointer(address));
+        continue;
+      }
+      Step& step = renamed_.steps[i];
+      const int size = instruction.access_size;
+      Value loaded = 0;
+      if (instruction.has(loads))
+        loaded = load<Last>(instruction, step,
+                            instruction.has(pops) ? registers_.move_stack(size) - size : address);
+      const Value result = registers_.run(instruction, address, loaded);
+      if (instruction.has(stores))
+        store<Last>(instruction, step,
+                    instruction.has(pushes) ? registers_.move_stack(-size) : address, result);
+    }
+  }
+
+  template <bool Last>
+  Value load(const Instruction& instruction, Step& step, Value address) noexcept {
+    const unsigned oldest = store_count_ - std::min<unsigned>(store_count_, store_slots);
+    for (unsigned number = store_count_; number-- > oldest;) {
+      const Store& store = buffer_[number % store_slots];
+      if (!overlaps(store, address, instruction.access_size)) continue;
+      if (Last) forward(number, instruction, step, address);
+      return store.address == address ? store.value : made_up_pointer(address + store.value);
+    }
+    return made_up_pointer(address);
+  }
+
+  template <bool Last>
+  void store(const Instruction& instruction, Step& step, Value address, Value value) noexcept {
+    if (Last) {
+      step.store = first_store + (store_count_ - run_start_) % store_slots;
+      const Value previous = buffer_[(store_count_ - 1) % store_slots].address;
+      const bool split = address % line_size + instruction.access_size > line_size;
+      const bool same_line = address / line_size == previous / line_size;
+      memory_.split_stores += split;
+      memory_.same_line_stores += !split && same_line;
+      memory_.other_line_stores += !split && !same_line;
+    }
+    buffer_[store_count_++ % store_slots] = {address, value, &instruction, instruction.access_size};
+  }
+
+  void forward(unsigned number, const Instruction& load, Step& step, Value address) noexcept {
+    const unsigned slot = number % stores_per_run_ % store_slots;
+    if (number >= run_start_) {
+      step.forwarded_from = first_store + slot;
+    } else {
+      step.forwarded_from = first_earlier_store + slot;
+      memory_.carried_stores |= std::uint64_t{1} << slot;
+      memory_.distances[slot] = run_start_ / stores_per_run_ - number / stores_per_run_;
+    }
+    const Store& store = buffer_[number % store_slots];
+    const bool fails = !covers(store, address, load.access_size);
+    ++(fails ? memory_.failed_forwardings : memory_.forwardings);
+    step.forwarding_latency =
+        fails ? core_.failed_forwarding : forwarding_latency(store, load, address);
+  }
+
+  float forwarding_latency(const Store& store, const Instruction& load,
+                           Value address) const noexcept {
+    const Instruction& writer = *store.instruction;
+    if (load.has(vector) || writer.has(vector)) return core_.vector_forwarding;
+    const bool renamable = address == store.address && load.access_size >= 4 &&
+                           load.operands.base == writer.operands.base &&
+                           load.operands.index == writer.operands.index && !load.has(rip_relative);
+    if (!renamable) return core_.integer_forwarding;
+    if (load.operands.base == location::rsp) return core_.stack_forwarding;
+    return renamed_.mode == Mode::loop ? core_.loop_forwarding : core_.unrolled_forwarding;
+  }
+
+  static constexpr Value code_address = made_up_pointer(1);
+
+  const Renamed& renamed_;
+  const Parameters& core_;
+  Memory& memory_;
+  Registers registers_;
+  Value rip_ = code_address;
+  std::array<Store, store_slots> buffer_;  ///< A ring, by the store's number over all runs.
+  unsigned store_count_ = 0;
+  unsigned run_start_ = 0;
+  unsigned stores_per_run_ = 0;
+};
+
+}  // namespace
+
+void link_memory(const Renamed& renamed, const Parameters& core, Memory& memory) noexcept {
+  if (renamed.traits & stores) Linker(renamed, core, memory).link();
+}
+
+float store_bound(const Memory& memory, const Parameters& core) noexcept {
+  return memory.same_line_stores * core.same_line_store +
+         memory.other_line_stores * core.other_line_store + memory.split_stores * core.split_store;
+}
+
+float forwarding_bound(const Memory& memory, const Parameters& core) noexcept {
+  return memory.failed_forwardings * core.failed_forwarding_interval;
+}
+
+}  // namespace cyclecast::cost

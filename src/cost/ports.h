@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cost/steps.h"
+
+namespace cyclecast::cost {
+
+/// Cycles per iteration if only the execution ports limited the block.
+/// Micro-ops that can run only on a set of ports need at least their number over its size.
+float port_bound(std::span<const Step> steps, const CpuModel& cpu) noexcept;
+
+/// That quotient for each of the CPU's port sets.
+std::vector<float> port_pressures(std::span<const Step> steps, const CpuModel& cpu);
+
+}  // namespace cyclecast::cost

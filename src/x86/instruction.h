@@ -1,0 +1,127 @@
+// What the cost models know about an instruction. None of it depends on the CPU.
+#pragma once
+
+#include <cyclecast/types.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace cyclecast::x86 {
+
+/// A form's place in the catalogue. It may differ between releases: files store names.
+using FormId = std::uint16_t;
+
+/// Something that a dependence can run through: a whole register or a flag.
+using Location = std::uint8_t;
+
+namespace location {
+inline constexpr Location first_gpr = 0;
+inline constexpr Location rsp = 4;
+inline constexpr Location none = 16;  ///< Pads what is read. Nothing writes it.
+inline constexpr Location carry = 17;
+inline constexpr Location overflow = 18;
+inline constexpr Location zero = 19;
+inline constexpr Location other_flags = 20;  ///< Sign, parity and adjust: always written together.
+inline constexpr Location first_mask = 21;
+inline constexpr Location first_vector = 29;
+inline constexpr Location x87_status = 61;
+inline constexpr Location sink = 62;       ///< Pads what is written. Nothing reads it.
+inline constexpr Location first_x87 = 64;  ///< st(0) to st(7), or mm0 to mm7.
+inline constexpr Location count = 72;
+}  // namespace location
+
+/// One bit for each location before the x87 registers, whose names move with the stack.
+using LocationSet = std::uint64_t;
+
+constexpr LocationSet set_of(Location where) noexcept {
+  return where < location::first_x87 ? LocationSet{1} << where : 0;
+}
+
+struct Operands {
+  std::array<Location, 6> sources;  ///< Without the address and the destination.
+  std::array<Location, 6> results;  ///< The destination comes first.
+  Location destination;             ///< The first register written, or `none`.
+  Location base;
+  Location index;
+
+  bool operator==(const Operands&) const = default;
+};
+
+/// The arithmetic that is followed to tell whether two addresses are the same.
+enum class Arithmetic : std::uint8_t {
+  unknown,
+  copy,
+  constant,
+  add_constant,
+  subtract_constant,
+  add,
+  subtract,
+  shift_left,
+  address,
+};
+
+enum Trait : std::uint32_t {
+  loads = 1 << 0,
+  stores = 1 << 1,
+  pushes = 1 << 2,           ///< Its store goes to the stack, and moves rsp.
+  pops = 1 << 3,             ///< Its load comes from the stack, and moves rsp.
+  hidden_address = 1 << 4,   ///< A string instruction, gather or scatter.
+  rip_relative = 1 << 5,
+  reads_destination = 1 << 6,  ///< It computes with the destination's old value.
+  merges = 1 << 7,             ///< It only keeps a part of that value.
+  same_sources = 1 << 8,       ///< Like `xor eax, eax` or `vpsubd xmm0, xmm1, xmm1`.
+  may_keep_flags = 1 << 9,     ///< A shift by cl, which leaves the flags alone when cl is 0.
+  changes_length = 1 << 10,    ///< An operand-size prefix shortens its immediate.
+  conditional_jump = 1 << 11,
+  always_jumps = 1 << 12,
+  direct_jump = 1 << 13,  ///< `immediate` is the distance. Calls are not jumps.
+  compares = 1 << 14,     ///< cmp or test, in a form that can fuse with a conditional jump.
+  counts = 1 << 15,       ///< add, sub, and, inc or dec, likewise.
+  vector = 1 << 16,       ///< It has an x87, MMX, vector or mask register operand.
+  uses_x87 = 1 << 17,     ///< It has an x87 or MMX register operand.
+  swaps = 1 << 18,        ///< xchg of two registers, or fxch.
+  names_rsp = 1 << 19,    ///< rsp is a visible operand, or in a visible address.
+  three_operands = 1 << 20,
+};
+
+struct [[gnu::may_alias]] Instruction {
+  LocationSet read;     ///< The sources and the address, not the destination.
+  LocationSet written;  ///< Pushes and pops leave rsp out: the stack engine moves it.
+  std::int64_t immediate;
+  std::int32_t displacement;
+  std::uint32_t traits;
+  FormId form;
+  Operands operands;
+  std::uint8_t length;
+  std::uint8_t scale;
+  std::uint8_t access_size;  ///< In bytes, up to 64.
+  std::uint8_t displacement_size;
+  std::uint8_t immediate_size;
+  std::int8_t x87_pushes;  ///< Negative for pops.
+  Arithmetic arithmetic;
+  std::array<std::uint8_t, 8> unused;
+
+  bool has(std::uint32_t any_trait) const noexcept { return (traits & any_trait) != 0; }
+  bool operator==(const Instruction&) const = default;
+};
+
+using Block = std::span<const Instruction>;
+
+static_assert(sizeof(Instruction) == sizeof(cyclecast::Instruction) &&
+              alignof(Instruction) == alignof(cyclecast::Instruction));
+
+/// What the public API's opaque instructions hold.
+inline Block unwrap(std::span<const cyclecast::Instruction> block) noexcept {
+  return {reinterpret_cast<const Instruction*>(block.data()), block.size()};
+}
+
+/// `loop` if the block ends in a jump to its own start, else `unrolled`.
+inline Mode mode_of(Block block) noexcept {
+  if (block.empty() || !block.back().has(direct_jump)) return Mode::unrolled;
+  std::int64_t target = block.back().immediate;
+  for (const Instruction& instruction : block) target += instruction.length;
+  return target == 0 ? Mode::loop : Mode::unrolled;
+}
+
+}  // namespace cyclecast::x86
