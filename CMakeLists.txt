@@ -36,6 +36,7 @@ add_subdirectory(src/cost)
 if(CYCLECAST_COMMAND)
   add_subdirectory(src/input)
   add_subdirectory(src/timing)
+  add_subdirectory(src/report)
   add_subdirectory(tools/cyclecast)
 endif()
 

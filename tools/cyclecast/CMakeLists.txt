@@ -1,17 +1,20 @@
 # What the front ends share.
-add_library(cyclecast_front_end STATIC front_end.cpp)
+add_library(cyclecast_front_end STATIC front_end.cpp model_options.cpp)
 target_include_directories(cyclecast_front_end PUBLIC ${PROJECT_SOURCE_DIR}/tools)
-target_link_libraries(cyclecast_front_end PUBLIC cyclecast_support CLI11::CLI11)
+target_link_libraries(cyclecast_front_end PUBLIC cyclecast_cost CLI11::CLI11)
 cyclecast_build_quickly(cyclecast_front_end)
 
 add_executable(cyclecast
+  cpus.cpp
   hand_over.cpp
   main.cpp
+  predict.cpp
   source_options.cpp
 )
 target_link_libraries(cyclecast PRIVATE
   cyclecast_front_end
   cyclecast_input
   cyclecast_process
+  cyclecast_report
 )
 cyclecast_build_quickly(cyclecast HEADERS <CLI/CLI.hpp>)

@@ -7,6 +7,8 @@ int main(int argc, char** argv) {
   CLI::App app("Says how code will run without running it.", "cyclecast");
   app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
   app.require_subcommand(1);
+  add_predict(app);
+  add_cpus(app);
   CLI::App& blocks = add_blocks_group(app);
   add_hand_overs(app, blocks, argv);
   return run_front_end(app, argc, argv);

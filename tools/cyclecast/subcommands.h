@@ -5,6 +5,9 @@
 
 namespace cyclecast::tools {
 
+void add_predict(CLI::App& app);
+void add_cpus(CLI::App& app);
+
 /// The subcommands that `cyclecast-train` runs, with `argv` as it is.
 void add_hand_overs(CLI::App& app, CLI::App& blocks, char** argv);
 

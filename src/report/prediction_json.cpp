@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "report/predictions.h"
+#include "support/stored_file.h"
+
+namespace cyclecast::report {
+namespace {
+
+double rounded(float cycles) { return std::round(cycles * 1000.0) / 1000; }
+
+std::string dump(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void add_explanation(const cost::Explanation& explanation, Json& block) {
+  for (std::size_t i = 0; i < explanation.bounds.size(); ++i)
+    block["bounds"][to_string(static_cast<Bottleneck>(i))] = rounded(explanation.bounds[i]);
+  block["port_pressure"] = Json::object();
+  for (const auto& [ports, cycles] : explanation.port_pressures)
+    block["port_pressure"][ports] = rounded(cycles);
+  for (const cost::ExplainedInstruction& instruction : explanation.instructions)
+    block["instructions"].push_back({{"offset", instruction.offset},
+                                     {"text", instruction.text},
+                                     {"form", instruction.form},
+                                     {"micro_ops", rounded(instruction.micro_ops)},
+                                     {"latency", rounded(instruction.latency)},
+                                     {"ports", instruction.ports},
+                                     {"critical", instruction.is_critical},
+                                     {"remarks", instruction.remarks}});
+}
+
+Json block_json(const input::Region& region, const Answer& answer, const Model& model) {
+  Json block = {{"name", region.name}, {"hex", to_hex(region.bytes)}};
+  if (const std::optional<Prediction>& prediction = answer.prediction) {
+    block["mode"] = to_string(prediction->mode);
+    block["cycles"] = rounded(prediction->cycles);
+    block["latency"] = rounded(prediction->latency);
+    block["bottleneck"] = to_string(prediction->bottleneck);
+    block["placeholder"] = prediction->has_placeholder;
+  } else {
+    block["mode"] = block["cycles"] = nullptr;
+    block["error"] = answer.error;
+  }
+  block["cpu"] = model.cpu();
+  if (!region.function.empty()) block["function"] = region.function;
+  if (!region.label.empty()) block["label"] = region.label;
+  if (region.source_line != 0) {
+    block["file"] = region.source_file;
+    block["line"] = region.source_line;
+  }
+  block["notes"] = region.notes;
+  for (const std::string& note : answer.notes) block["notes"].push_back(note);
+  if (answer.explanation) add_explanation(*answer.explanation, block);
+  return block;
+}
+
+}  // namespace
+
+void print_json(const Predictions& predictions, std::FILE* out) {
+  std::string cpus;
+  Json models;
+  for (const Model& model : predictions.models) {
+    cpus += (cpus.empty() ? "" : ",") + model.cpu();
+    models.push_back({{"cpu", model.cpu()}, {"source", model.source()}, {"note", model.note()}});
+  }
+  fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", dump(cpus), dump(models));
+  // A block at a time: a large library has too many to hold as JSON.
+  const char* separator = "\n";
+  for (const auto& [region, answers] : predictions.regions)
+    for (std::size_t i = 0; i < answers.size(); ++i)
+      fmt::print(out, "{}{}", std::exchange(separator, ",\n"),
+                 dump(block_json(region, answers[i], predictions.models[i])));
+  fmt::print(out, "\n]}}\n");
+}
+
+}  // namespace cyclecast::report

@@ -1,0 +1,112 @@
+#include <fmt/format.h>
+
+#include "report/predictions.h"
+
+namespace cyclecast::report {
+namespace {
+
+constexpr std::string_view assumptions =
+    "Assumed: loads hit L1, branches are predicted, different pointers do not alias, no value is\n"
+    "denormal, and the upper halves of the vector registers are clean.\n";
+
+std::string title_of(const input::Region& region) {
+  if (region.source_line == 0) return region.name;
+  return fmt::format("{} ({}:{})", region.name, region.source_file, region.source_line);
+}
+
+void print_bounds(const cost::Explanation& explanation, const Prediction& prediction,
+                  std::FILE* out) {
+  fmt::print(out, "\n  {:<18}cycles\n", "bound");
+  for (std::size_t i = 0; i < explanation.bounds.size(); ++i) {
+    const auto bound = static_cast<Bottleneck>(i);
+    fmt::print(out, "  {:<18}{:6.2f}{}\n", to_string(bound), explanation.bounds[i],
+               bound == prediction.bottleneck ? "  <- bottleneck" : "");
+  }
+  if (!explanation.port_pressures.empty()) fmt::print(out, "\n  cycles  ports\n");
+  for (const auto& [ports, cycles] : explanation.port_pressures)
+    fmt::print(out, "  {:6.2f}  {}\n", cycles, ports);
+}
+
+void print_instructions(const cost::Explanation& explanation, std::FILE* out) {
+  std::size_t width = 0;
+  for (const cost::ExplainedInstruction& instruction : explanation.instructions)
+    width = std::max(width, instruction.text.size());
+  fmt::print(out, "\n  micro-ops  latency    {:<{}}  ports\n", "instruction", width);
+  for (const cost::ExplainedInstruction& instruction : explanation.instructions)
+    fmt::print(out, "  {:9.3g}  {:7.3g}  {} {:<{}}  {}{}\n", instruction.micro_ops,
+               instruction.latency, instruction.is_critical ? '*' : ' ', instruction.text, width,
+               instruction.ports.empty() ? "none" : instruction.ports,
+               instruction.remarks.empty()
+                   ? ""
+                   : fmt::format("  ({})", fmt::join(instruction.remarks, ", ")));
+  const bool cyclic = explanation.bounds[static_cast<std::size_t>(Bottleneck::dependences)] > 0;
+  fmt::print(out, "  * on the critical chain {}\n\n",
+             cyclic ? "from one iteration to the next" : "of one pass");
+}
+
+void print_notes(const std::vector<std::string>& notes, std::FILE* out) {
+  for (const std::string& note : notes) fmt::print(out, "  {}\n", note);
+}
+
+void print_answer(const input::Region& region, const Answer& answer, const Model& model,
+                  std::FILE* out) {
+  if (!answer.prediction)
+    return fmt::print(out, "no prediction for {}: {}\n", title_of(region), answer.error);
+  const Prediction& prediction = *answer.prediction;
+  fmt::print(out, "{:.2f} cycles per iteration, bottleneck: {}, on {}\n", prediction.cycles,
+             to_string(prediction.bottleneck), model_title(model));
+  fmt::print(out, "  {}: {}, {} bytes, latency {:.2f}\n", title_of(region),
+             to_string(prediction.mode), region.bytes.size(), prediction.latency);
+  print_notes(region.notes, out);
+  print_notes(answer.notes, out);
+  if (!answer.explanation) return;
+  print_bounds(*answer.explanation, prediction, out);
+  print_instructions(*answer.explanation, out);
+}
+
+/// A column for each CPU.
+void print_comparison(const Predictions& predictions, std::FILE* out) {
+  constexpr int width = 26;
+  fmt::print(out, "cycles per iteration, and the bottleneck\n");
+  for (const Model& model : predictions.models) fmt::print(out, "{:<{}}", model.cpu(), width);
+  fmt::print(out, "block\n");
+  for (const auto& [region, answers] : predictions.regions) {
+    std::vector<std::string> notes = region.notes;
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const std::optional<Prediction>& prediction = answers[i].prediction;
+      fmt::print(out, "{:<{}}",
+                 prediction ? fmt::format("{:.2f} {}", prediction->cycles,
+                                          to_string(prediction->bottleneck))
+                            : "-",
+                 width);
+      if (!prediction) notes.push_back(answers[i].error);
+      for (const std::string& note : answers[i].notes)
+        notes.push_back(fmt::format("{}: {}", predictions.models[i].cpu(), note));
+    }
+    fmt::print(out, "{}\n", title_of(region));
+    print_notes(notes, out);
+  }
+  fmt::print(out, "\n");
+  for (const Model& model : predictions.models)
+    fmt::print(out, "{}: {}\n", model.cpu(), model.source());
+}
+
+}  // namespace
+
+void print_text(const Predictions& predictions, std::FILE* out) {
+  const bool compares = predictions.models.size() > 1;
+  if (compares) print_comparison(predictions, out);
+  bool explains = false;
+  for (const auto& [region, answers] : predictions.regions) {
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      if (!compares || answers[i].explanation)
+        print_answer(region, answers[i], predictions.models[i], out);
+      explains |= answers[i].explanation.has_value();
+    }
+  }
+  if (explains) fmt::print(out, "{}", assumptions);
+  for (const Model& model : predictions.models)
+    if (!model.note().empty()) fmt::print(out, "{}: {}.\n", model.cpu(), model.note());
+}
+
+}  // namespace cyclecast::report

@@ -1,0 +1,42 @@
+#include "report/predictions.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace cyclecast::report {
+namespace {
+
+std::string placeholder_note(const cost::Explanation& explanation) {
+  std::set<std::string_view> forms;
+  for (const cost::ExplainedInstruction& instruction : explanation.instructions)
+    if (instruction.is_placeholder) forms.insert(instruction.form);
+  return fmt::format("The model has only a placeholder, not a measured cost, for `{}`.",
+                     fmt::join(forms, "`, `"));
+}
+
+}  // namespace
+
+Answer answer_for(const input::Region& region, Predictor& predictor, bool explain) {
+  const Result<Prediction> result = predictor.predict(region.bytes);
+  if (!result) return {.error = describe(result.error(), region.bytes, predictor.model())};
+  Answer answer{*result};
+  const auto* cpu = dynamic_cast<const cost::CpuModel*>(&predictor.model().costs());
+  if (cpu && (explain || result->has_placeholder)) {
+    std::vector<Instruction> block(std::min(region.bytes.size(), max_block_instructions));
+    block.resize(*predictor.decode(region.bytes, block));
+    answer.explanation = cost::explain(region.bytes, x86::unwrap(block), result->mode, *cpu);
+    if (result->has_placeholder) answer.notes.push_back(placeholder_note(*answer.explanation));
+    if (!explain) answer.explanation.reset();
+  } else if (result->has_placeholder) {
+    answer.notes.emplace_back(
+        "The model never saw one of these forms, and uses a fallback for it.");
+  }
+  return answer;
+}
+
+std::string model_title(const Model& model) {
+  return fmt::format("{} ({})", model.cpu(), model.source());
+}
+
+}  // namespace cyclecast::report

@@ -1,0 +1,41 @@
+// What `predict` has to say, before it is put into text or JSON.
+#pragma once
+
+#include <cyclecast/cyclecast.hpp>
+
+#include <cstdio>
+#include <optional>
+
+#include "cost/explanation.h"
+#include "input/region.h"
+
+namespace cyclecast::report {
+
+/// One region on one CPU.
+struct Answer {
+  std::optional<Prediction> prediction;
+  std::string error;               ///< Why there is no prediction.
+  std::vector<std::string> notes;  ///< About the model: which costs are only placeholders.
+  std::optional<cost::Explanation> explanation;
+};
+
+struct PredictedRegion {
+  input::Region region;
+  std::vector<Answer> answers;  ///< One for each model.
+};
+
+struct Predictions {
+  std::vector<Model> models;
+  std::vector<PredictedRegion> regions;
+};
+
+/// There is an explanation only if it is asked for and the model has bounds.
+Answer answer_for(const input::Region& region, Predictor& predictor, bool explain);
+
+/// Such as "skylake (shipped, fitted to measurements)".
+std::string model_title(const Model& model);
+
+void print_text(const Predictions& predictions, std::FILE* out);
+void print_json(const Predictions& predictions, std::FILE* out);
+
+}  // namespace cyclecast::report

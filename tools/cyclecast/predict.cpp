@@ -1,0 +1,84 @@
+#include "cyclecast/model_options.h"
+#include "cyclecast/source_options.h"
+#include "cyclecast/subcommands.h"
+#include "report/batch.h"
+#include "report/predictions.h"
+#include "support/error.h"
+
+namespace cyclecast::tools {
+namespace {
+
+struct Options {
+  input::Source source;
+  ModelOptions model;
+  std::string batch;
+  unsigned jobs = 1;
+  bool explain = false;
+  bool json = false;
+};
+
+void predict_batch(const Options& options) {
+  const Model model = chosen_model(options.model);
+  input::TableReader table(options.batch);
+  const report::BatchTotals totals = report::predict_batch(table, model, options.jobs, stdout);
+  if (totals.rows == 0) fail("{}: there are no blocks", table.name());
+  std::fflush(stdout);
+  fmt::print(stderr, "{} blocks on {}\n", totals.rows, report::model_title(model));
+  if (!model.note().empty()) warn("{}", model.note());
+  if (totals.placeholder_rows > 0)
+    warn("{} of them have an instruction whose cost is only a placeholder",
+         totals.placeholder_rows);
+  if (totals.bad_rows > 0)
+    fail("{}: {} of {} rows have no prediction; the error column says why", table.name(),
+         totals.bad_rows, totals.rows);
+}
+
+void predict_regions(const Options& options) {
+  report::Predictions predictions{chosen_models(options.model)};
+  std::vector<Predictor> predictors(predictions.models.begin(), predictions.models.end());
+  std::size_t answers = 0;
+  std::size_t failures = 0;
+  input::for_each_region(options.source, [&](input::Region&& region) {
+    report::PredictedRegion& predicted = predictions.regions.emplace_back(std::move(region));
+    for (Predictor& predictor : predictors) {
+      predicted.answers.push_back(report::answer_for(predicted.region, predictor, options.explain));
+      ++(predicted.answers.back().prediction ? answers : failures);
+    }
+  });
+  if (answers == 0)
+    fail("{}: {}", options.source.name(), predictions.regions.front().answers.front().error);
+  (options.json ? report::print_json : report::print_text)(predictions, stdout);
+  if (failures > 0)
+    fail("{}: {} of {} predictions could not be made", options.source.name(), failures,
+         answers + failures);
+}
+
+}  // namespace
+
+void add_predict(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand("predict", "Predict the cycles per iteration of code");
+  add_source_options(command, options->source);
+  command.add_flag("--explain", options->explain,
+                   "Show every bound, each instruction's cost and the critical chain");
+  command.add_flag("--json", options->json, "Print JSON");
+  const std::vector<CLI::Option*> not_for_batches = command.get_options();
+  CLI::Option& batch =
+      *command.add_option("--batch", options->batch, "Read one block of hex a line, and print CSV")
+           ->type_name("FILE");
+  for (CLI::Option* other : not_for_batches)
+    if (other != command.get_help_ptr()) batch.excludes(other);
+  command.add_option("-j,--jobs", options->jobs, "Threads for --batch (default: 1)")
+      ->check(CLI::Range(1, 256));
+  add_model_options(command, options->model);
+  command.footer(
+      "Examples:\n"
+      "  cyclecast predict examples/dot-product.s --explain\n"
+      "  cyclecast predict --hex 480fafc9 --mcpu skylake,znver3\n"
+      "  cyclecast predict --batch blocks.csv --jobs 2 > cycles.csv");
+  command.callback([options, &batch] {
+    batch.count() > 0 ? predict_batch(*options) : predict_regions(*options);
+  });
+}
+
+}  // namespace cyclecast::tools
