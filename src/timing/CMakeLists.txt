@@ -1,4 +1,5 @@
-cyclecast_library(timing encoding.cpp refusals.cpp USES cyclecast_x86)
+cyclecast_library(timing encoding.cpp refusals.cpp
+  generate/patterns.cpp generate/probes.cpp generate/sequences.cpp USES cyclecast_x86)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)

@@ -20,7 +20,7 @@ struct Options {
   /// Fresh processes that time each block. While they disagree, up to twice as many more join in.
   int processes = 5;
   /// Timings in each process.
-  int rounds = 7;
+  int rounds = 5;
   /// If given, block number i starts with random values drawn from this seed plus i, in place of
   /// the standard ones, and denormals are not flushed.
   std::optional<std::uint64_t> random_values;

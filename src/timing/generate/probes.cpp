@@ -1,0 +1,164 @@
+#include "timing/generate/probes.h"
+
+#include <algorithm>
+
+namespace cyclecast::timing {
+namespace {
+
+/// None of these is an implicit operand of a form that also has explicit ones.
+constexpr std::array result_gprs = {8, 9, 10, 11, 12, 13, 14, int{rbx}};
+constexpr std::array result_vectors = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+/// Distinct, as an instruction with the same register twice may be an idiom.
+constexpr std::array idle_gprs = {divisor_gpr, int{rdi}, int{rbp}, divisor_gpr, int{rdi}};
+constexpr std::array idle_vectors = {11, 13, 14, 15, 13};
+/// The registers that chains run through, in any file.
+constexpr int first = 8;
+constexpr int second = 9;
+
+Operands idle_operands(const Pattern& pattern) {
+  Operands operands{.index = std::nullopt};
+  for (const ZydisDecodedOperand& operand : pattern.decoded.visible_operands()) {
+    const bool general = chosen_file(operand) == RegisterFile::general;
+    operands.registers[operand.id] = (general ? idle_gprs : idle_vectors)[operand.id];
+  }
+  if (pattern.decoded.info.mnemonic == ZYDIS_MNEMONIC_LEA) operands.index = rdi;
+  return operands;
+}
+
+Bytes copy_of(const Pattern& pattern, const Operands& operands) {
+  Bytes code = is_division(pattern.decoded) ? division_guard(pattern) : Bytes();
+  append(code, instantiate(pattern, operands));
+  return code;
+}
+
+Probe throughput_probe(const Pattern& pattern) {
+  const auto visible = pattern.decoded.visible_operands();
+  const bool general = !visible.empty() && chosen_file(visible[0]) == RegisterFile::general;
+  const std::span<const int> results = general ? std::span<const int>(result_gprs) : result_vectors;
+  Probe probe{Probe::throughput, {}, static_cast<int>(result_gprs.size())};
+  if (!visible.empty() && chosen_file(visible[0]) == RegisterFile::vector)
+    probe.copies = results.size();
+  for (int copy = 0; copy < probe.copies; ++copy) {
+    Operands operands = idle_operands(pattern);
+    for (const ZydisDecodedOperand& operand : visible) {
+      if (operand.id == 0 && is_written(operand)) operands.registers[0] = results[copy];
+      if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY)
+        operands.displacement = copy * std::max(operand.size / 8, 8);
+    }
+    // The dividend would otherwise be the last quotient.
+    if (is_division(pattern.decoded)) append(probe.bytes, Bytes{0x48, 0x89, 0xf8});  // mov rax, rdi
+    append(probe.bytes, copy_of(pattern, operands));
+  }
+  return probe;
+}
+
+/// Register `first` of a file, as movq takes it.
+ZydisEncoderOperand chain_register(RegisterFile file) {
+  return register_operand(file == RegisterFile::general  ? gpr(first)
+                          : file == RegisterFile::vector ? ZYDIS_REGISTER_XMM8
+                          : file == RegisterFile::mmx    ? ZYDIS_REGISTER_MM0
+                                                         : ZYDIS_REGISTER_K0);
+}
+
+/// Moves register `first` from one file to another, by way of the general one.
+Bytes transfer(const Pattern& pattern, RegisterFile from, RegisterFile to) {
+  const auto move = [&](RegisterFile file) {
+    const bool legacy = pattern.decoded.info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
+    if (file == RegisterFile::mask) return ZYDIS_MNEMONIC_KMOVQ;
+    return legacy ? ZYDIS_MNEMONIC_MOVQ : ZYDIS_MNEMONIC_VMOVQ;
+  };
+  const ZydisEncoderOperand general = chain_register(RegisterFile::general);
+  Bytes code;
+  if (from != RegisterFile::general)
+    append(code, encode(move(from), {general, chain_register(from)}));
+  if (to != RegisterFile::general) append(code, encode(move(to), {chain_register(to), general}));
+  return code;
+}
+
+Probe round_trip(const Pattern& pattern, const Operands& operands,
+                 std::initializer_list<Bytes> back) {
+  Probe probe{Probe::round_trip, copy_of(pattern, operands), 1};
+  for (const Bytes& code : back) append(probe.bytes, code);
+  return probe;
+}
+
+/// From a register operand to the result, wherever that goes.
+std::optional<Probe> register_chain(const Pattern& pattern, const ZydisDecodedOperand& input) {
+  const ZydisDecodedOperand& result = pattern.decoded.storage[0];
+  const RegisterFile from = chosen_file(input);
+  const RegisterFile to = is_written(result) ? chosen_file(result) : RegisterFile::none;
+  const ZydisEncoderOperand general = chain_register(RegisterFile::general);
+  Operands operands = idle_operands(pattern);
+  operands.registers[input.id] = first;
+
+  if (to == from) {
+    operands.registers[0] = second;
+    Probe probe{Probe::latency, copy_of(pattern, operands), 2};
+    std::swap(operands.registers[0], operands.registers[input.id]);
+    append(probe.bytes, copy_of(pattern, operands));
+    return probe;
+  }
+  if (to != RegisterFile::none) {
+    operands.registers[0] = first;
+    return round_trip(pattern, operands, {transfer(pattern, to, from)});
+  }
+  const Bytes onward = transfer(pattern, RegisterFile::general, from);
+  if (result.type == ZYDIS_OPERAND_TYPE_MEMORY && !is_read(result)) {
+    const unsigned bits = std::clamp<unsigned>(result.size, 8, 64);
+    const Bytes load = encode(bits < 32 ? ZYDIS_MNEMONIC_MOVZX : ZYDIS_MNEMONIC_MOV,
+                              {register_operand(gpr(first, std::max(bits, 32U))),
+                               memory_operand(gpr(operands.base), 0, bits / 8)});
+    return round_trip(pattern, operands, {load, onward});
+  }
+  if (is_written(result) || !(pattern.decoded.info.cpu_flags->modified & ZYDIS_CPUFLAG_CF))
+    return std::nullopt;
+  return round_trip(pattern, operands,
+                    {encode(ZYDIS_MNEMONIC_ADC, {general, immediate_operand(0)}), onward});
+}
+
+/// From the address to the result.
+Probe address_chain(const Pattern& pattern, RegisterFile result) {
+  Operands operands = idle_operands(pattern);
+  operands.registers[0] = first;
+  if (pattern.decoded.info.mnemonic == ZYDIS_MNEMONIC_LEA) {
+    operands.base = first;
+    operands.index = first;
+    return {Probe::latency, copy_of(pattern, operands), 1};
+  }
+  operands.index = first;
+  const Bytes to_zero =
+      encode(ZYDIS_MNEMONIC_AND, {chain_register(RegisterFile::general), immediate_operand(0)});
+  return round_trip(pattern, operands, {transfer(pattern, result, RegisterFile::general), to_zero});
+}
+
+}  // namespace
+
+std::vector<Probe> probes_for(const Pattern& pattern) {
+  std::vector<Probe> probes = {throughput_probe(pattern)};
+  const x86::Decoded& decoded = pattern.decoded;
+  const auto updates = [](const auto& operand) { return is_read(operand) && is_written(operand); };
+  Operands alone = idle_operands(pattern);
+  if (!is_division(decoded)) alone.registers[0] = first;
+  if (std::ranges::any_of(decoded.operands(), updates))
+    probes.push_back({Probe::latency, copy_of(pattern, alone), 1});
+  if (decoded.info.operand_count_visible == 0 || is_division(decoded)) return probes;
+
+  const ZydisDecodedOperand& result = decoded.storage[0];
+  const RegisterFile file = is_written(result) ? chosen_file(result) : RegisterFile::none;
+  for (const ZydisDecodedOperand& input : decoded.visible_operands()) {
+    if (input.id == 0 && is_written(input)) continue;
+    if (chosen_file(input) != RegisterFile::none) {
+      if (auto probe = register_chain(pattern, input)) probes.push_back(std::move(*probe));
+    } else if (input.type == ZYDIS_OPERAND_TYPE_MEMORY && file != RegisterFile::none &&
+               input.mem.type != ZYDIS_MEMOP_TYPE_VSIB) {
+      probes.push_back(address_chain(pattern, file));
+    }
+  }
+  if (file == RegisterFile::general && decoded.info.cpu_flags->tested) {
+    const Bytes compare = encode(ZYDIS_MNEMONIC_CMP, {chain_register(file), immediate_operand(0)});
+    probes.push_back(round_trip(pattern, alone, {compare}));
+  }
+  return probes;
+}
+
+}  // namespace cyclecast::timing
