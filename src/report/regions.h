@@ -1,0 +1,40 @@
+// How every report speaks of a region.
+#pragma once
+
+#include <cmath>
+#include <cstdio>
+
+#include "input/region.h"
+#include "support/stored_file.h"
+
+namespace cyclecast::report {
+
+inline std::string title_of(const input::Region& region) {
+  if (region.source_line == 0) return region.name;
+  return fmt::format("{} ({}:{})", region.name, region.source_file, region.source_line);
+}
+
+inline void print_notes(const std::vector<std::string>& notes, std::FILE* out) {
+  for (const std::string& note : notes) fmt::print(out, "  {}\n", note);
+}
+
+inline double rounded(double cycles) { return std::round(cycles * 1000) / 1000; }
+
+inline std::string dump(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Adds where the region comes from, and its notes followed by `more_notes`.
+inline void add_place_and_notes(const input::Region& region,
+                                const std::vector<std::string>& more_notes, Json& block) {
+  if (!region.function.empty()) block["function"] = region.function;
+  if (!region.label.empty()) block["label"] = region.label;
+  if (region.source_line != 0) {
+    block["file"] = region.source_file;
+    block["line"] = region.source_line;
+  }
+  block["notes"] = region.notes;
+  for (const std::string& note : more_notes) block["notes"].push_back(note);
+}
+
+}  // namespace cyclecast::report

@@ -1,0 +1,148 @@
+#include "timing/generate/data_set.h"
+
+#include <sys/file.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "support/files.h"
+#include "support/progress.h"
+#include "support/stored_file.h"
+#include "timing/generate/sequences.h"
+#include "timing/llvm_mca.h"
+#include "timing/measure.h"
+#include "timing/random.h"
+
+namespace cyclecast::timing {
+namespace {
+
+constexpr StoredFormat format{"cyclecast-blocks", 1};
+constexpr std::size_t rows_per_write = 2000;
+
+/// A comment that says how the rows are made, and the columns' names.
+std::string heading(const DataSet& set) {
+  Json made = {{"cpu", set.cpu},
+               {"seed", set.seed},
+               {"count", set.count},
+               {"lengths", {set.min_length, set.max_length}},
+               {"memory", set.memory},
+               {"shard", {set.shard + 1, set.shards}}};
+  if (set.labels == Labels::llvm_mca) made["labels"] = "llvm-mca 22";
+  if (set.labels == Labels::measure)
+    made.update({{"labels", "measure"},
+                 {"protocol", protocol_version},
+                 {"values", set.random_values ? "random" : "standard"},
+                 {"processes", set.processes},
+                 {"rounds", set.rounds}});
+  return fmt::format("# {}\n{}\n", Json::parse(stored_text(format, made)).dump(),
+                     set.labels == Labels::none ? "hex" : "hex,cycles,clean,error");
+}
+
+std::uint64_t seed_of_row(const DataSet& set, std::size_t row) {
+  return Random(set.seed).bits() + row;
+}
+
+std::vector<Measurement> label(const DataSet& set, std::span<const Bytes> blocks,
+                               std::size_t first_row) {
+  if (set.labels == Labels::measure) {
+    Options options{.processes = set.processes, .rounds = set.rounds, .patience = set.patience};
+    if (set.random_values) options.random_values = seed_of_row(set, first_row);
+    return measure(blocks, options);
+  }
+  std::vector<Measurement> labels;
+  for (const McaEstimate& estimate : llvm_mca_cycles(blocks, set.cpu))
+    labels.push_back({.cycles = estimate.cycles, .clean = true, .error = estimate.error});
+  return labels;
+}
+
+std::string labelled_rows(const DataSet& set, std::span<const Bytes> blocks, std::size_t first_row,
+                          DataSetTotals& totals) {
+  std::string rows;
+  const Bytes* block = blocks.data();
+  for (Measurement& result : label(set, blocks, first_row)) {
+    rows += to_hex(*block++);
+    if (result.error.empty()) {
+      rows += fmt::format(",{:.4g},{:d},\n", result.cycles, result.clean);
+      totals.noisy += !result.clean;
+    } else {
+      std::erase(result.error, '"');
+      rows += fmt::format(",,,\"{}\"\n", result.error);
+      ++totals.unlabelled;
+    }
+  }
+  return rows;
+}
+
+DataSetTotals write_rows(const DataSet& set, std::size_t rows_done, std::FILE* out,
+                         std::string_view name) {
+  const std::size_t begin = set.count * set.shard / set.shards + rows_done;
+  const std::size_t end = std::max(begin, set.count * (set.shard + 1) / set.shards);
+  const Sequences sequences(set.features);
+  Progress progress("Generating", end - begin);
+  DataSetTotals totals;
+  for (std::size_t first = begin; first < end; first += rows_per_write) {
+    std::vector<Bytes> blocks;
+    std::string rows;
+    for (std::size_t row = first; row < std::min(first + rows_per_write, end); ++row) {
+      const std::size_t length = set.min_length + row % (set.max_length - set.min_length + 1);
+      blocks.push_back(sequences.make(seed_of_row(set, row), length, set.memory));
+      if (set.labels == Labels::none) rows += to_hex(blocks.back()) + '\n';
+    }
+    if (set.labels != Labels::none) rows = labelled_rows(set, blocks, first, totals);
+    if (std::fputs(rows.c_str(), out) < 0 || std::fflush(out) != 0)
+      fail("{}: cannot write: {}", name, std::strerror(errno));
+    totals.rows += blocks.size();
+    progress.advance(blocks.size());
+  }
+  return totals;
+}
+
+/// Cuts off a row that was only partly written, and counts the rest.
+std::size_t rows_to_resume_after(const std::string& partial, const std::string& wanted_heading) {
+  std::string text = read_file(partial);
+  if (!text.starts_with(wanted_heading) && !wanted_heading.starts_with(text))
+    fail("{}: this unfinished data set was made with other options; repeat those, or remove it",
+         partial);
+  text.resize(text.size() < wanted_heading.size() ? 0 : text.rfind('\n') + 1);
+  std::filesystem::resize_file(partial, text.size());
+  return text.empty() ? 0 : std::ranges::count(text.substr(wanted_heading.size()), '\n');
+}
+
+}  // namespace
+
+DataSetTotals print_data_set(const DataSet& set, std::FILE* out) {
+  // Bare sequences are an input for other tools, and say nothing that could go stale.
+  std::fputs(set.labels == Labels::none ? "hex\n" : heading(set).c_str(), out);
+  return write_rows(set, 0, out, "the output");
+}
+
+DataSetTotals write_data_set(const DataSet& set, const std::string& path) {
+  namespace fs = std::filesystem;
+  const std::string start = heading(set);
+  std::error_code error;
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error))
+    fail("{}: cannot write: it is not a regular file", path);
+  if (fs::exists(path, error) && read_file(path).starts_with(start)) {
+    warn("{} is already complete; remove it to make it again", path);
+    return {};
+  }
+  fs::create_directories(fs::path(path).parent_path(), error);
+  const std::string partial = path + ".partial";
+  const auto close = [](std::FILE* opened) { std::fclose(opened); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(partial.c_str(), "ae"));
+  if (!file) fail("{}: cannot write: {}", partial, std::strerror(errno));
+  if (flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    fail("{}: another process is writing it; give each shard a file of its own", partial);
+
+  const std::size_t rows_done = rows_to_resume_after(partial, start);
+  if (rows_done > 0) fmt::print(stderr, "Resuming {} after {} rows.\n", path, rows_done);
+  if (fs::is_empty(partial)) std::fputs(start.c_str(), file.get());
+  const DataSetTotals totals = write_rows(set, rows_done, file.get(), partial);
+  if (std::fflush(file.get()) != 0 || std::rename(partial.c_str(), path.c_str()) != 0)
+    fail("{}: cannot write: {}", path, std::strerror(errno));
+  return totals;
+}
+
+}  // namespace cyclecast::timing
