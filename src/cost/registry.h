@@ -12,6 +12,8 @@ namespace cyclecast::cost {
 inline constexpr std::string_view calibrated_source = "calibrated here";
 inline constexpr std::string_view shipped_source = "shipped, fitted to measurements";
 inline constexpr std::string_view llvm_source = "LLVM's tables, not calibrated";
+inline constexpr std::string_view llvm_credit =
+    "LLVM 22's x86 scheduling models (Apache-2.0 WITH LLVM-exception)";
 
 /// Every CPU that has a model, sorted by name, without loading any.
 std::vector<Identity> known_cpus();

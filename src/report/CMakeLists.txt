@@ -1,2 +1,3 @@
-cyclecast_library(report batch.cpp csv.cpp prediction_json.cpp prediction_text.cpp predictions.cpp
-  USES cyclecast_cost cyclecast_input Threads::Threads)
+cyclecast_library(report
+  batch.cpp block_scores.cpp csv.cpp prediction_json.cpp prediction_text.cpp predictions.cpp
+  USES cyclecast_block_training Threads::Threads)

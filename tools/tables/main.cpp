@@ -18,11 +18,6 @@
 namespace cyclecast::tables {
 namespace {
 
-std::string credit() {
-  return fmt::format("LLVM {}'s x86 scheduling models (Apache-2.0 WITH LLVM-exception)",
-                     llvm_version());
-}
-
 std::vector<Sample> described_samples() {
   std::vector<Sample> samples;
   for (const auto& [name, bytes] : sample_every_form()) {
@@ -52,7 +47,8 @@ std::string table_text(const Core& core, const CoreTable& table,
   model.parameters = core.parameters;
   for (std::size_t form = 0; form < like.size(); ++form)
     if (like[form] == form) model.assign(form, model.add_row(table.costs[form]));
-  return cost::cpu_model_text(model, {{"by", "cyclecast-tables"}, {"from", credit()}});
+  return cost::cpu_model_text(
+      model, {{"by", "cyclecast-tables"}, {"from", std::string(cost::llvm_credit)}});
 }
 
 void write_tables(const std::string& folder) {
@@ -85,7 +81,7 @@ void write_tables(const std::string& folder) {
       folder + "/llvm/cpus.tsv",
       fmt::format("# Written by cyclecast-tables from {}.\n# Name, canonical name, "
                   "table, whose model it is, own or borrowed, features.\n{}",
-                  credit(), cpu_rows(cpus, cores, needed)));
+                  cost::llvm_credit, cpu_rows(cpus, cores, needed)));
 }
 
 }  // namespace

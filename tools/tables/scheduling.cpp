@@ -1,6 +1,5 @@
 #include "tables/scheduling.h"
 
-#include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
@@ -47,8 +46,6 @@ void remove_implied_uses(std::vector<std::pair<cost::PortSet, float>>& uses) {
 }
 
 }  // namespace
-
-std::string llvm_version() { return std::to_string(LLVM_VERSION_MAJOR); }
 
 std::vector<LlvmCpu> llvm_cpus() {
   std::vector<LlvmCpu> cpus;

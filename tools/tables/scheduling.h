@@ -28,8 +28,6 @@ struct LlvmCpu {
 /// Every 64-bit CPU, sorted by name.
 std::vector<LlvmCpu> llvm_cpus();
 
-std::string llvm_version();
-
 class SchedulingModel {
  public:
   explicit SchedulingModel(std::string_view cpu);

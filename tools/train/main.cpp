@@ -8,7 +8,9 @@ int main(int argc, char** argv) {
   CLI::App app("Trains and evaluates cyclecast's models.", "cyclecast");
   app.require_subcommand(1);
 
-  [[maybe_unused]] CLI::App& blocks = add_blocks_group(app);
+  CLI::App& blocks = add_blocks_group(app);
+  add_blocks_train(blocks);
+  add_blocks_evaluate(blocks);
 
   [[maybe_unused]] CLI::App& branches = add_branches_group(app);
 

@@ -3,4 +3,9 @@
 
 #include <CLI/CLI.hpp>
 
-namespace cyclecast::tools {}  // namespace cyclecast::tools
+namespace cyclecast::tools {
+
+void add_blocks_train(CLI::App& blocks);
+void add_blocks_evaluate(CLI::App& blocks);
+
+}  // namespace cyclecast::tools

@@ -1,0 +1,46 @@
+// Measured blocks, decoded once for fitting and scoring.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cost/cost_model.h"
+#include "support/hex.h"
+#include "x86/decoder.h"
+
+namespace cyclecast::training {
+
+struct Example {
+  Bytes bytes;
+  std::vector<x86::Instruction> block;
+  Mode mode;
+  float cycles;
+  float weight = 1;  ///< In fitting only.
+};
+
+using Examples = std::vector<Example>;
+
+/// The one split of blocks: a fifth are never fitted to, whichever file or machine they come from.
+/// It depends on nothing but the bytes, and must never change.
+bool is_held_out(ByteView bytes);
+
+Examples fitted_part(Examples examples);
+Examples held_out_part(Examples examples);
+
+/// Fails if the bytes are not a block.
+Result<Example> make_example(Bytes bytes, float cycles, x86::Decoder& decoder);
+
+struct DataSet {
+  Examples examples;
+  std::string description;  ///< The files' names, and their own account of how they were made.
+};
+
+/// Reads `hex,cycles` files. Throws Failure, naming the line, if a row is not a block that `model`
+/// can predict.
+DataSet read_data(const std::vector<std::string>& paths, double scale,
+                  const std::shared_ptr<const cost::CostModel>& model);
+
+/// The model's cycles for each example, or NaN where it has none.
+std::vector<float> predict_all(const cost::CostModel& model, const Examples& examples);
+
+}  // namespace cyclecast::training

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+
+#include "cost/cpu_model.h"
+#include "training/blocks/examples.h"
+
+namespace cyclecast::training {
+
+struct FitOptions {
+  int sweeps = 6;  ///< At most: it stops when a sweep gains next to nothing.
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+};
+
+/// `start`, with its parameters and its forms' costs fitted to the examples, all of which it must
+/// be able to predict. Unless the deadline cuts it short, the result is repeatable.
+cost::CpuModel fit(const cost::CpuModel& start, const Examples& examples,
+                   const FitOptions& options = {});
+
+}  // namespace cyclecast::training

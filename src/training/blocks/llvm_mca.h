@@ -1,0 +1,26 @@
+// The rival, run as its users run it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "support/hex.h"
+
+namespace cyclecast::training {
+
+struct McaRun {
+  std::vector<float> cycles;  ///< Per iteration. NaN for a block that llvm-mca refused.
+  double seconds = 0;         ///< llvm-mca's CPU time, without turning the bytes into text.
+};
+
+/// llvm-mca compares each instruction with every region of its input, so it is fastest per block
+/// on inputs of about this many.
+inline constexpr std::size_t mca_regions_per_process = 1000;
+
+/// Runs llvm-mca 22 with each block as a region: 100 iterations, and only the summary view.
+/// Throws Failure if it or llvm-mc cannot be run.
+McaRun run_llvm_mca(std::span<const Bytes> blocks, const std::string& cpu,
+                    std::size_t regions_per_process = mca_regions_per_process);
+
+}  // namespace cyclecast::training

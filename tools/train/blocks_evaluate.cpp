@@ -1,0 +1,80 @@
+#include "cost/cpu_list.h"
+#include "cost/registry.h"
+#include "report/block_scores.h"
+#include "support/error.h"
+#include "train/data_options.h"
+#include "train/subcommands.h"
+
+namespace cyclecast::tools {
+namespace {
+
+struct Options {
+  DataOptions data;
+  std::string cpu;
+  std::vector<std::string> models;
+  std::size_t worst = 10;
+  bool all = false;
+  bool without_llvm_mca = false;
+  bool json = false;
+};
+
+using Models = std::vector<std::shared_ptr<const cost::CostModel>>;
+
+/// Those asked for, or the CPU's best; then LLVM's tables for that CPU.
+Models models_to_compare(const Options& options) {
+  Models models;
+  for (const std::string& path : options.models) models.push_back(cost::load_model(path));
+  if (models.empty())
+    models.push_back(std::make_shared<cost::CpuModel>(cost::model_for_cpu(options.cpu)));
+  const std::string cpu = options.cpu.empty() ? models.front()->identity.cpu : options.cpu;
+  if (models.back()->identity.source != cost::llvm_source)
+    models.push_back(std::make_shared<cost::CpuModel>(cost::llvm_model(cpu)));
+  return models;
+}
+
+void evaluate(const Options& options) {
+  const Models models = models_to_compare(options);
+  training::Examples examples =
+      training::read_data(options.data.paths, options.data.scale, models.front()).examples;
+  if (!options.all) examples = training::held_out_part(std::move(examples));
+  if (examples.empty()) fail("no block is in the held-out fifth; --all scores every block");
+  fmt::print(
+      stderr, "Scoring {} {}.\n", examples.size(),
+      options.all ? "blocks, some of which a model may have been fitted to" : "held-out blocks");
+
+  std::vector<training::Contender> contenders;
+  for (const auto& model : models)
+    contenders.push_back(training::evaluate_model(
+        fmt::format("{} ({})", model->identity.cpu, model->identity.source), *model, examples));
+  if (!options.without_llvm_mca) {
+    const cost::Cpu cpu = cost::find_cpu(models.back()->identity.cpu);
+    const bool llvm_knows_it = !cpu.feature_list.empty();
+    contenders.push_back(
+        training::evaluate_llvm_mca(llvm_knows_it ? cpu.name : std::string(cpu.core), examples));
+  }
+  (options.json ? report::print_block_scores_json : report::print_block_scores)(
+      contenders, examples, options.worst, stdout);
+}
+
+}  // namespace
+
+void add_blocks_evaluate(CLI::App& blocks) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command =
+      *blocks.add_subcommand("evaluate", "Score models and llvm-mca against measured blocks");
+  add_data_options(command, options->data);
+  command.add_option("--mcpu", options->cpu, "The CPU that was measured (default: this one)")
+      ->type_name("CPU");
+  command.add_option("--model", options->models, "A model to score; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  command.add_flag("--all", options->all, "Score every block, not only the held-out fifth");
+  command.add_option("--worst", options->worst,
+                     "How many of the worst blocks to list (default: 10)");
+  command.add_flag("--no-llvm-mca", options->without_llvm_mca, "Leave llvm-mca out: it is slow");
+  command.add_flag("--json", options->json, "Print JSON");
+  command.footer("Example:\n  cyclecast blocks evaluate timed.csv --mcpu skylake");
+  command.callback([options] { evaluate(*options); });
+}
+
+}  // namespace cyclecast::tools
