@@ -99,6 +99,22 @@ std::string why_undecodable(ByteView bytes) {
   return fmt::format("invalid instruction: no x86-64 instruction starts with {}", shown);
 }
 
+std::size_t padding_length(ByteView bytes) {
+  std::size_t offset = 0;
+  while (offset < bytes.size()) {
+    if (bytes[offset] == 0xcc) {
+      ++offset;
+      continue;
+    }
+    const auto instruction = decode(bytes.subspan(offset));
+    if (!instruction || instruction->flow != Flow::padding) break;
+    offset += instruction->length;
+  }
+  const bool zeros =
+      std::ranges::all_of(bytes.subspan(offset), [](auto byte) { return byte == 0; });
+  return zeros ? bytes.size() : offset;
+}
+
 std::size_t valid_length(ByteView bytes) {
   std::size_t offset = 0;
   while (const auto instruction = decode(bytes.subspan(offset))) offset += instruction->length;

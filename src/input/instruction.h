@@ -38,6 +38,9 @@ std::optional<Instruction> decode(ByteView bytes);
 /// Why `decode` refuses `bytes`: they are cut off, invalid, or of too new an extension.
 std::string why_undecodable(ByteView bytes);
 
+/// How many of the first bytes are no-ops, int3 or, right to the end, zeros.
+std::size_t padding_length(ByteView bytes);
+
 /// The offset of the first instruction that `decode` refuses, or the size if there is none.
 std::size_t valid_length(ByteView bytes);
 

@@ -1,28 +1,134 @@
 #include "input/read.h"
 
+#include <algorithm>
+
+#include "input/assembly/assembly.h"
+#include "input/disassembly/disassembly.h"
+#include "input/elf.h"
+#include "input/foreign.h"
 #include "input/hex_text.h"
-#include "input/instruction.h"
+#include "input/regions.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
+namespace {
+
+using Take = std::function<void(Region&&)>;
+
+constexpr std::size_t max_instructions = 100'000;
+
+/// Bytes with nothing known about them.
+class BareOrigin : public Origin {
+ public:
+  explicit BareOrigin(std::string name) : name_(std::move(name)) {}
+
+  std::string place(std::size_t offset) const override {
+    return fmt::format("byte offset {}", offset);
+  }
+  std::string message(std::size_t offset, std::string_view cause) const override {
+    return fmt::format("{}: {}: {}", name_, place(offset), cause);
+  }
+  SourceLine source_line(std::size_t /*offset*/) const override { return {}; }
+  std::string_view destination(std::size_t /*offset*/) const override { return ""; }
+
+ private:
+  std::string name_;
+};
+
+/// One block as it stands, unless it holds IACA's markers.
+void read_bytes(ByteView bytes, const Source& source, const Take& take) {
+  const std::string name = source.name();
+  if (bytes.empty()) fail("{}: no instructions", name);
+  if (!source.symbol.empty()) fail("{}: bare bytes have no symbols; leave out --symbol", name);
+  Section section{bytes, {}, {}, std::make_unique<BareOrigin>(name)};
+  find_byte_markers(section);
+  for (const MarkedRange& range : section.marked) take(marked_region({&section}, range));
+  if (!section.marked.empty()) return;
+  for (std::size_t offset = 0, count = 0; offset < bytes.size(); ++count) {
+    const auto instruction = decode(bytes.subspan(offset));
+    if (!instruction)
+      throw Failure(section.origin->message(offset, why_undecodable(bytes.subspan(offset))));
+    if (count == max_instructions)
+      throw Failure(section.origin->message(
+          offset,
+          fmt::format("the block is longer than the limit of {} instructions", max_instructions)));
+    offset += instruction->length;
+  }
+  take({"block", Bytes(bytes.begin(), bytes.end())});
+}
+
+Format detect(const Text& text) {
+  if (looks_like_listing(text)) return Format::listing;
+  if (looks_like_dump(text)) return Format::hex;
+  if (looks_like_disassembly(text)) return Format::disassembly;
+  return looks_like_hex(text) ? Format::hex : Format::assembly;
+}
+
+Program read_program(const Text& text, Format format) {
+  switch (format) {
+    case Format::listing: return read_listing(text);
+    case Format::disassembly: return read_disassembly(text);
+    case Format::att: return read_assembly(text, Dialect::att);
+    case Format::intel: return read_assembly(text, Dialect::intel);
+    case Format::nasm: return read_assembly(text, Dialect::nasm);
+    case Format::masm: return read_assembly(text, Dialect::masm);
+    default: return read_assembly(text, std::nullopt);
+  }
+}
+
+void read_text(StringRef contents, const Source& source, const Take& take) {
+  const std::string plain = plain_characters(to_utf8(contents, source.name()));
+  const Text text = split_lines(plain, source.name());
+  if (text.lines.empty()) fail("{}: no instructions", text.name);
+  Format format = source.hex ? Format::hex : source.format;
+  if (format == Format::detect) format = detect(text);
+  Bytes bytes;
+  Program program;
+  try {
+    if (format == Format::hex)
+      bytes = read_hex(text);
+    else
+      program = read_program(text, format);
+  } catch (const Failure&) {
+    if (!source.hex) refuse_foreign_text(text);
+    throw;
+  }
+  if (format == Format::hex) return read_bytes(bytes, source, take);
+  if (std::ranges::all_of(program, [](const Section& section) { return section.bytes.empty(); }))
+    refuse_foreign_text(text);
+  find_regions(program, text.name, source.symbol, take);
+}
+
+}  // namespace
 
 const std::map<std::string, Format>& format_names() {
-  static const std::map<std::string, Format> names = {{"hex", Format::hex}};
+  static const std::map<std::string, Format> names = {
+      {"auto", Format::detect},     {"hex", Format::hex},   {"raw", Format::raw},
+      {"asm", Format::assembly},    {"att", Format::att},   {"intel", Format::intel},
+      {"nasm", Format::nasm},       {"masm", Format::masm}, {"disassembly", Format::disassembly},
+      {"listing", Format::listing}, {"elf", Format::elf}};
   return names;
 }
 
 std::string Source::name() const { return hex ? "--hex" : name_of_file(path); }
 
-void for_each_region(const Source& source, const std::function<void(Region&&)>& take) {
-  if (!source.hex && source.path.empty()) throw UsageFailure("give a FILE, - or --hex");
-  const std::string name = source.name();
-  const std::string plain =
-      plain_characters(source.hex ? *source.hex : to_utf8(InputFile(source.path).contents(), name));
-  Bytes bytes = read_hex(split_lines(plain, name));
-  if (bytes.empty()) fail("{}: no instructions", name);
-  if (const std::size_t valid = valid_length(bytes); valid < bytes.size())
-    fail("{}: byte offset {}: {}", name, valid, why_undecodable(ByteView(bytes).subspan(valid)));
-  take({"block", std::move(bytes)});
+void for_each_region(const Source& source, const Take& take) {
+  if (source.hex) return read_text(*source.hex, source, take);
+  if (source.path.empty())
+    throw UsageFailure("no input: give a FILE, - for standard input, or --hex");
+  InputFile file(source.path);
+  for_each_region_in(file.contents(), source, take);
+}
+
+void for_each_region_in(std::string_view contents, const Source& source, const Take& take) {
+  if (source.format == Format::raw) return read_bytes(as_bytes(contents), source, take);
+  if (source.format == Format::elf ||
+      (source.format == Format::detect && contents.starts_with("\177ELF"))) {
+    Program program = read_elf(contents, source.name());
+    return find_regions(program, source.name(), source.symbol, take);
+  }
+  refuse_binary(contents, source.name());
+  read_text(contents, source, take);
 }
 
 std::vector<Region> read_regions(const Source& source) {

@@ -1,7 +1,7 @@
 // Code in any form that people have it, as regions to cost. docs/inputs.md lists the forms.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -12,7 +12,19 @@
 
 namespace cyclecast::input {
 
-enum class Format { detect, hex, raw, assembly, att, intel, nasm, disassembly, listing, elf };
+enum class Format : std::uint8_t {
+  detect,
+  hex,
+  raw,
+  assembly,
+  att,
+  intel,
+  nasm,
+  masm,
+  disassembly,
+  listing,
+  elf
+};
 
 /// The values of --format.
 const std::map<std::string, Format>& format_names();
@@ -31,6 +43,10 @@ struct Source {
 /// least one, and each is a whole number of valid instructions. Throws Failure, naming the place
 /// and the cause, and UsageFailure if `source` names no input.
 void for_each_region(const Source& source, const std::function<void(Region&&)>& take);
+
+/// As for_each_region, with `contents` in place of those of the file.
+void for_each_region_in(std::string_view contents, const Source& source,
+                        const std::function<void(Region&&)>& take);
 
 /// As for_each_region, but all at once.
 std::vector<Region> read_regions(const Source& source);

@@ -105,9 +105,14 @@ std::string plain_characters(StringRef text) {
   return plain;
 }
 
-void Text::fail_at(unsigned line, std::string_view cause) const {
+std::string Text::message(unsigned line, std::string_view cause) const {
   const auto found = std::ranges::lower_bound(lines, line, {}, &Line::number);
-  fail("{}:{}: {}: '{}'", name, line, cause, found == lines.end() ? "" : excerpt(found->text));
+  return fmt::format("{}:{}: {}: '{}'", name, line, cause,
+                     found == lines.end() ? "" : excerpt(found->text));
+}
+
+void Text::fail_at(unsigned line, std::string_view cause) const {
+  throw Failure(message(line, cause));
 }
 
 Text split_lines(StringRef contents, const std::string& name) {
@@ -149,6 +154,12 @@ StringRef take_word(StringRef& text) {
   const StringRef word = text.take_until(llvm::isSpace);
   text = text.drop_front(word.size()).ltrim();
   return word;
+}
+
+bool has_word(StringRef list, StringRef word) {
+  while (!list.empty())
+    if (take_word(list).equals_insensitive(word)) return true;
+  return false;
 }
 
 bool is_hex(StringRef text) { return !text.empty() && std::ranges::all_of(text, llvm::isHexDigit); }

@@ -61,7 +61,8 @@ struct Text {
   std::string name;
   std::vector<Line> lines;
 
-  /// Throws Failure with the file, the line's number, the cause and the line's text.
+  /// The file, the line's number, the cause and the line's text.
+  std::string message(unsigned line, std::string_view cause) const;
   [[noreturn]] void fail_at(unsigned line, std::string_view cause) const;
 };
 
@@ -73,6 +74,9 @@ std::string excerpt(StringRef text);
 
 /// Removes the first run of non-blank characters from `text`, with the blanks around it.
 StringRef take_word(StringRef& text);
+
+/// Whether `word`, in either case, is among the blank-separated words of `list`.
+bool has_word(StringRef list, StringRef word);
 
 /// Whether `text` is one or more hex digits.
 bool is_hex(StringRef text);

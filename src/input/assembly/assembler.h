@@ -1,0 +1,38 @@
+// LLVM's assembler, telling where each statement's bytes went.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/hex.h"
+
+namespace cyclecast::input {
+
+struct Placement {
+  std::size_t offset;
+  std::size_t statement;
+};
+
+struct AssembledSection {
+  Bytes bytes;
+  std::vector<Placement> placements;  ///< By offset. A repeated statement has several.
+};
+
+struct Assembled {
+  std::vector<AssembledSection> sections;
+  std::optional<std::size_t> bad_statement;  ///< The first; if there is one, there are no sections.
+  std::string cause;
+};
+
+/// Whose habits to follow where x86 leaves a choice of encodings.
+enum class Toolchain : std::uint8_t { gnu, llvm };
+
+/// Each statement is one line. Besides LLVM's directives there is `.expands SIZE`, which goes
+/// before any that makes much out of little, and refuses a total beyond a limit.
+Assembled assemble(std::span<const std::string_view> statements, Toolchain toolchain);
+
+}  // namespace cyclecast::input

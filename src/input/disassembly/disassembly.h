@@ -1,0 +1,37 @@
+// What disassemblers, debuggers, profilers and assemblers print.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "input/program.h"
+#include "input/text.h"
+
+namespace cyclecast::input {
+
+/// The columns of one line. A line that holds no code has neither bytes nor an instruction.
+struct Row {
+  unsigned line = 0;
+  std::optional<std::uint64_t> address;
+  StringRef function;  ///< From an annotation such as <mix+16>.
+  Bytes bytes;
+  StringRef instruction;  ///< Without its comment.
+  StringRef comment;
+  StringRef rest;         ///< The line after any profiler's columns.
+  bool profiled = false;  ///< It has a profiler's columns.
+
+  bool is_code() const { return !bytes.empty() || !instruction.empty(); }
+};
+
+Row parse_row(const Line& line);
+
+bool looks_like_disassembly(const Text& text);
+bool looks_like_listing(const Text& text);
+
+/// For objdump, gdb, lldb, perf and the like. The result refers to `text`. Throws Failure.
+Program read_disassembly(const Text& text);
+
+/// For as -al and nasm -l. The result refers to `text`. Throws Failure.
+Program read_listing(const Text& text);
+
+}  // namespace cyclecast::input

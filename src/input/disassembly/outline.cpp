@@ -1,0 +1,186 @@
+#include "input/disassembly/outline.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "input/assembly/syntax.h"
+#include "support/error.h"
+
+namespace cyclecast::input {
+namespace {
+
+constexpr std::uint64_t longest_instruction = 15;
+
+/// FILE:LINE, as objdump -l, llvm-objdump -l, perf and lldb print it.
+std::optional<SourceLine> source_line_in(StringRef text) {
+  text = text.split(" (discriminator").first;
+  text = text.substr(text.find_last_of(" \t") + 1);
+  const auto [file, numbers] = text.split(':');
+  unsigned line = 0;
+  if (!file.contains('.') || numbers.split(':').first.getAsInteger(10, line)) return std::nullopt;
+  return SourceLine{file.str(), line};
+}
+
+/// objdump heads a hand-written label as it does a function.
+SymbolKind kind_of_heading(StringRef name) {
+  if (name.starts_with("_Z") || name.contains('(') || name.contains('@') || name.contains(".cold"))
+    return SymbolKind::function;
+  if (name.starts_with(".L") || (name.starts_with("L") && is_decimal(name.drop_front())))
+    return SymbolKind::label;
+  return SymbolKind::unsure;
+}
+
+class Outliner {
+ public:
+  explicit Outliner(const Text& text) : text_(text) {}
+
+  std::vector<Stretch> run() {
+    for (const Line& line : text_.lines) {
+      Row row = parse_row(line);
+      if (skipping_ && !row.rest.starts_with("Disassembly of section")) continue;
+      // Between rows with addresses, a line that reads like an instruction is source text.
+      const bool source = !row.address && !row.profiled && addressed_;
+      if (row.is_code() && !source)
+        add(std::move(row));
+      else
+        read_between(row);
+    }
+    close_group();
+    return std::move(stretches_);
+  }
+
+ private:
+  void add(Row row) {
+    addressed_ |= row.address && !row.profiled && (!row.bytes.empty() || !group_.empty()) &&
+                  (group_.empty() || group_.back().row.address);
+    if (row.instruction.empty() && !group_.empty() && !group_.back().row.bytes.empty() &&
+        row.address == group_.back().row.address.value_or(0) + group_.back().row.bytes.size()) {
+      Bytes& bytes = group_.back().row.bytes;  // A long instruction's second line.
+      bytes.insert(bytes.end(), row.bytes.begin(), row.bytes.end());
+      return;
+    }
+    if (!row.function.empty() && row.function != function_) start_function(row.function);
+    if (const auto source = source_line_in(row.comment)) next_.source = *source;
+    next_.row = std::move(row);
+    group_.push_back(std::exchange(next_, {}));
+    read_relocation(group_.back().row.comment);
+    if (group_.back().row.comment.contains("-END"))
+      group_.back().markers_after.push_back({group_.back().row.line, group_.back().row.comment});
+  }
+
+  void start_function(StringRef name, SymbolKind kind = SymbolKind::function) {
+    function_ = name;
+    if (std::ranges::count(next_.symbols, name, &Symbol::name) == 0)
+      next_.symbols.push_back({0, name.str(), kind});
+  }
+
+  bool read_relocation(StringRef text) {
+    StringRef rest = text.split("R_X86_64_").second;
+    if (rest.empty() || group_.empty()) return false;
+    take_word(rest);
+    group_.back().relocated_to = rest.split("-0x").first;
+    return true;
+  }
+
+  void read_between(const Row& row) {
+    StringRef text = row.rest;
+    // perf numbers the lines that it passes on.
+    if (StringRef rest = text;
+        row.profiled && is_decimal(take_word(rest)) && !rest.starts_with("<"))
+      text = rest;
+    if (const StringRef format = text.split("file format ").second; !format.empty()) {
+      if (!format.contains("x86-64") && format != "binary")
+        text_.fail_at(
+            row.line,
+            fmt::format("this is code for {}, not x86-64; compile it for x86-64", excerpt(format)));
+    } else if (text.consume_front("Disassembly of section ")) {
+      close_group();
+      skipping_ = text.starts_with(".plt");
+    } else if (text.consume_front("Dump of assembler code")) {
+      close_group();
+      sorted_ = true;
+      if (text.consume_front(" for function ")) start_function(text.rtrim(':'));
+    } else if (text.ends_with(">:") && (text[0] == '<' || is_hex(text.split(" <").first))) {
+      const StringRef name = text.split('<').second.drop_back(2);
+      if (!name.starts_with(".text") && !name.starts_with(".data"))
+        start_function(name, kind_of_heading(name));
+    } else if (text.ends_with(":") && text.contains('`') && !text.contains("``")) {
+      close_group();
+      start_function(text.split('`').second.drop_back());  // lldb's module`function.
+    } else if (text.ltrim("#;/ \t").starts_with("LLVM-MCA-") ||
+               text.ltrim("#;/ \t").starts_with("OSACA-")) {
+      (text.contains("-END") && !group_.empty() ? group_.back().markers_after
+                                                : next_.markers_before)
+          .push_back({row.line, text});
+    } else if (!read_relocation(text)) {
+      read_source(text);
+    }
+  }
+
+  void read_source(StringRef text) {
+    StringRef rest = text;
+    const StringRef first = take_word(rest);
+    unsigned line = 0;
+    if (const auto source = source_line_in(text);
+        source && (rest.empty() || first == ";" || rest.starts_with("("))) {
+      next_.source = *source;
+    } else if (sorted_ && !first.getAsInteger(10, line)) {
+      next_.source = {file_.str(), line};  // gdb's disassemble /s.
+    } else if (text.ends_with(":") && rest.empty() && text.contains('.')) {
+      file_ = text.drop_back();
+    } else if (text.ends_with(":") && !addressed_ && !sorted_ && !row_is_title(text)) {
+      start_function(text.drop_back(), kind_of_heading(text));
+    }
+  }
+
+  bool row_is_title(StringRef text) const {
+    return !next_.symbols.empty() || !group_.empty() || text.contains(": ");
+  }
+
+  /// Cuts the rows since the last title wherever the addresses skip.
+  void close_group() {
+    // gdb's /m prints in the order of the source.
+    if (sorted_ && !group_.empty()) {
+      std::vector<Symbol> title = std::exchange(group_.front().symbols, {});
+      std::ranges::stable_sort(group_, {}, [](const Entry& entry) { return entry.row.address; });
+      group_.front().symbols.insert(group_.front().symbols.begin(), title.begin(), title.end());
+    }
+    // perf's screen numbers only the targets of jumps.
+    const bool all_addressed = std::ranges::all_of(
+        group_, [](const Entry& entry) { return entry.row.address.has_value(); });
+    bool adjacent = false;
+    for (std::size_t index = 0; index < group_.size(); ++index) {
+      Entry& entry = group_[index];
+      if (!adjacent) stretches_.emplace_back();
+      adjacent = true;
+      if (all_addressed && index + 1 < group_.size()) {
+        const std::uint64_t distance = *group_[index + 1].row.address - *entry.row.address;
+        adjacent = entry.row.bytes.empty() ? distance > 0 && distance <= longest_instruction
+                                           : distance == entry.row.bytes.size();
+        if (adjacent) entry.length = distance;
+      }
+      stretches_.back().push_back(std::move(entry));
+    }
+    group_.clear();
+    sorted_ = false;
+    function_ = "";
+  }
+
+  const Text& text_;
+  std::vector<Stretch> stretches_;
+  std::vector<Entry> group_;
+  Entry next_;
+  StringRef function_;
+  StringRef file_;
+  bool addressed_ = false;
+  bool skipping_ = false;
+  bool sorted_ = false;
+};
+
+}  // namespace
+
+std::vector<Stretch> outline(const Text& text) { return Outliner(text).run(); }
+
+}  // namespace cyclecast::input

@@ -1,0 +1,158 @@
+// All these tools print some of the same columns, in the same order:
+//
+//   percentages : │ address <function+offset>: arrows bytes instruction # comment
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+
+#include "input/assembly/syntax.h"
+#include "input/disassembly/disassembly.h"
+#include "input/instruction.h"
+
+namespace cyclecast::input {
+namespace {
+
+bool is_percentage(StringRef word) {
+  const auto [whole, fraction] = word.rtrim('%').split(word.contains(',') ? ',' : '.');
+  return is_decimal(whole) && is_decimal(fraction);
+}
+
+/// Box drawing and arrows, in Unicode or, as objdump --visualize-jumps has them, in ASCII.
+StringRef skip_art(StringRef text) {
+  return text.drop_while(
+      [](char c) { return !llvm::isASCII(c) || StringRef(" \t|/\\->+,'").contains(c); });
+}
+
+/// Removes perf's sample counts and the bar after them.
+bool take_profile(StringRef& text) {
+  StringRef rest = text.ltrim();
+  bool percentages = false;
+  for (StringRef after = rest;; rest = after) {
+    const StringRef word = take_word(after);
+    const bool count = is_decimal(word) && (after.starts_with(":") || after.starts_with("│"));
+    if (!is_percentage(word) && !count) break;
+    percentages = true;
+  }
+  if (!rest.consume_front(":") && !rest.consume_front("│") && !percentages) return false;
+  text = rest;
+  return true;
+}
+
+void take_address(StringRef& text, Row& row) {
+  StringRef rest = text;
+  const bool prefixed = rest.consume_front("0x");
+  const StringRef digits = rest.take_while([](char c) { return llvm::isHexDigit(c) || c == '`'; });
+  rest = rest.drop_front(digits.size());
+  std::string number = digits.str();
+  std::erase(number, '`');  // WinDbg parts the halves.
+  std::uint64_t address = 0;
+  if (StringRef(number).getAsInteger(16, address)) return;
+
+  StringRef annotation;
+  if (rest.starts_with(" <")) {
+    const std::size_t end = std::min({rest.find(">:"), rest.find(">\t"), rest.size()});
+    annotation = end < rest.size() ? rest.slice(2, end) : rest.substr(2).split("> ").first;
+    rest = rest.substr(annotation.size() + 3);
+  }
+  const bool colon = !rest.starts_with("::") && rest.consume_front(":");
+  if (!colon) {
+    // With no colon it could be bytes, if it is just the instruction that follows.
+    Bytes bytes;
+    const auto whole = read_plain_hex(digits, bytes) ? decode(bytes) : std::nullopt;
+    StringRef after = rest;
+    const StringRef next = take_word(after);
+    const bool only_bytes = whole && whole->length == bytes.size() && !is_hex(next) &&
+                            digits.size() != 6 && !digits.starts_with("00");
+    if (!prefixed && annotation.empty() && (digits.size() < 4 || only_bytes || is_mnemonic(digits)))
+      return;
+    if (!rest.empty() && !llvm::isSpace(rest[0])) return;
+  }
+  row.address = address;
+  row.function = annotation.contains('+') && !annotation.ends_with(")")
+                     ? annotation.rsplit('+').first
+                     : annotation;
+  text = rest;
+}
+
+void take_bytes(StringRef& text, Row& row) {
+  Bytes group;
+  for (StringRef rest = text;; text = rest) {
+    const StringRef word = take_word(rest);
+    // A tab ends the column, and fadd is no number.
+    if (word.empty() || is_mnemonic(word) || !read_plain_hex(word, group)) return;
+    row.bytes.insert(row.bytes.end(), group.begin(), group.end());
+    if (!rest.empty() && (*word.end() == '\t' || *(rest.data() - 1) == '\t') && rest.size() > 2 &&
+        rest[2] != ' ') {
+      text = rest;
+      return;
+    }
+  }
+}
+
+void split_comment(StringRef text, Row& row) {
+  std::size_t end = text.size();
+  for (const StringRef opener : {" #", "\t#", " ;", "\t;", " //", "\t//"})
+    end = std::min(end, text.find(opener));
+  if (const std::size_t relocation = text.find(": R_X86_64_"); relocation < end)
+    end = text.take_front(relocation).find_last_of(" \t");
+  row.instruction = text.take_front(end).trim();
+  row.comment = text.substr(end).trim();
+}
+
+}  // namespace
+
+Row parse_row(const Line& line) {
+  Row row{line.number};
+  StringRef text = line.text;
+  row.profiled = take_profile(text);
+  row.rest = text.trim();
+  text = row.rest;
+  if (!text.consume_front("=>")) text.consume_front("->");
+  text = text.ltrim();
+  take_address(text, row);
+  if (row.address || row.profiled || !llvm::isASCII(text.take_front())) text = skip_art(text);
+  const StringRef with_bytes = text;
+  if (!row.profiled || row.address) take_bytes(text, row);
+  split_comment(text, row);
+
+  const InstructionText parts(row.instruction);
+  const bool known = looks_like_instruction(row.instruction);
+  const bool pairs =
+      with_bytes.size() == 2 || (with_bytes.size() > 2 && llvm::isSpace(with_bytes[2]));
+  const bool column =
+      row.rest.contains(":\t") || row.rest.contains(":  ") || row.rest.contains(": \t");
+  if (known) {
+    // With no address, a number before an instruction may be a source line's: check that it
+    // decodes.
+    if (!row.address && !row.bytes.empty() && valid_length(row.bytes) == 0 && row.bytes.size() < 7)
+      row.instruction = "";
+  } else if (!row.address || (row.bytes.empty() ? !column || parts.mnemonic.starts_with("r_x86")
+                                                : !pairs && !column && !row.instruction.empty() &&
+                                                      !is_mnemonic(parts.mnemonic))) {
+    // What is misspelt or too new must not vanish, if it shows that it is an instruction.
+    const bool registers = row.profiled && row.bytes.empty() && !row.instruction.contains(';') &&
+                           dialect_of_instruction(row.instruction) == Dialect::att;
+    if (!registers) row.instruction = "";
+  }
+  if (row.instruction.empty() && !(row.address && text.trim().empty())) row.bytes.clear();
+  return row;
+}
+
+bool looks_like_disassembly(const Text& text) {
+  constexpr std::size_t enough = 2000;
+  std::size_t printed = 0;
+  std::size_t bare = 0;
+  bool titled = false;
+  for (const Line& line : std::span(text.lines).first(std::min(text.lines.size(), enough))) {
+    const Row row = parse_row(line);
+    titled |= row.rest.starts_with("Disassembly of section") ||
+              row.rest.starts_with("Dump of assembler code") ||
+              (row.rest.ends_with(">:") && (row.address || row.rest.starts_with("<"))) ||
+              (row.profiled && row.is_code());
+    if (!looks_like_instruction(row.instruction)) continue;
+    ++(row.address || !row.bytes.empty() ? printed : bare);
+  }
+  return titled || printed > 2 * bare;
+}
+
+}  // namespace cyclecast::input

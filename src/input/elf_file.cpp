@@ -1,0 +1,64 @@
+#include "input/elf_file.h"
+
+#include <llvm/DebugInfo/DWARF/DWARFContext.h>
+#include <llvm/DebugInfo/DWARF/DWARFDebugFrame.h>
+
+namespace cyclecast::input {
+namespace {
+
+void check_architecture(StringRef contents, const std::string& name) {
+  namespace elf = llvm::ELF;
+  if (!contents.starts_with(elf::ElfMagic)) fail("{}: not an ELF file", name);
+  if (contents.size() < sizeof(elf::Elf32_Ehdr))
+    fail("{}: damaged or cut-off ELF file: it ends inside its header", name);
+  const auto order =
+      contents[elf::EI_DATA] == elf::ELFDATA2MSB ? llvm::endianness::big : llvm::endianness::little;
+  const std::uint16_t machine =
+      llvm::support::endian::read16(contents.data() + offsetof(elf::Elf64_Ehdr, e_machine), order);
+  if (machine != elf::EM_X86_64)
+    fail("{}: this ELF file is for {}, not x86-64; compile it for x86-64", name,
+         machine == elf::EM_386 ? "32-bit x86" : elf::convertEMachineToArchName(machine).str());
+  if (contents[elf::EI_CLASS] != elf::ELFCLASS64 || order != llvm::endianness::little)
+    fail("{}: damaged ELF file, or one for the x32 ABI; pass what objdump -d prints for it", name);
+}
+
+}  // namespace
+
+ElfFile::ElfFile(StringRef contents, std::string name) : name_(std::move(name)) {
+  check_architecture(contents, name_);
+  object_ = std::make_unique<Object>(checked(Object::create({contents, name_})));
+  for (const SectionHeader& header : checked(elf().sections()))
+    if (header.sh_type != llvm::ELF::SHT_NOBITS)
+      std::ignore = checked(elf().getSectionContents(header));
+}
+
+ElfFile::~ElfFile() = default;
+
+std::vector<std::pair<std::uint64_t, std::uint64_t>> ElfFile::unwound_functions() const {
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> functions;
+  for (const SectionHeader& header : checked(elf().sections())) {
+    if (checked(elf().getSectionName(header)) != ".eh_frame") continue;
+    if (header.sh_type == llvm::ELF::SHT_NOBITS) continue;
+    llvm::DWARFDebugFrame frames(llvm::Triple::x86_64, true, header.sh_addr);
+    // The entries before a damaged one still count.
+    consumeError(frames.parse({toStringRef(checked(elf().getSectionContents(header))), true, 8}));
+    for (const llvm::dwarf::FrameEntry& entry : frames)
+      if (const auto* function = llvm::dyn_cast<llvm::dwarf::FDE>(&entry))
+        functions.emplace_back(function->getInitialLocation(), function->getAddressRange());
+  }
+  return functions;
+}
+
+SourceLine ElfFile::source_line(std::uint64_t section, std::uint64_t address) {
+  using Specifier = llvm::DILineInfoSpecifier;
+  if (!dwarf_)
+    dwarf_ =
+        llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                   nullptr, "", llvm::consumeError, llvm::consumeError);
+  const auto found = dwarf_->getLineInfoForAddress(
+      {address, section}, {Specifier::FileLineInfoKind::RelativeFilePath, llvm::DINameKind::None});
+  if (!found || found->Line == 0) return {};
+  return {found->FileName, found->Line};
+}
+
+}  // namespace cyclecast::input

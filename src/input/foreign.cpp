@@ -1,0 +1,103 @@
+#include "input/foreign.h"
+
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/Regex.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+
+namespace cyclecast::input {
+namespace {
+
+struct Language {
+  const char* what;
+  const char* advice;
+  const char* pattern;  ///< Of a line that gives it away.
+};
+
+constexpr const char* recompile =
+    "only x86-64 is supported, so compile it with --target=x86_64-linux-gnu";
+
+constexpr Language languages[] = {
+    {"LLVM IR", "make assembly from it with llc, or with clang -S -O2",
+     R"(^(; ModuleID|target (triple|datalayout) =|(define|declare) .*@.*\(|%[-[:alnum:]._]+ = [a-z]))"},
+    {"AArch64 assembly", recompile,
+     R"(^\.arch armv[89]|(^|[[:space:]])[a-z0-9.]+[[:space:]]+([xwq][0-9]+|v[0-9]+\.[0-9]*[bhsd]), *([xwvq][0-9]|\[[xs]|#|sp|[wx]zr|[0-9]))"},
+    {"32-bit Arm assembly", recompile,
+     R"(^\.(syntax unified|eabi_attribute|thumb)|[[:space:]]r[0-7], *(r[0-9]|\[r[0-9]|#)|bx[[:space:]]+lr)"},
+    {"RISC-V assembly", recompile,
+     R"(^\.attribute .*"rv(32|64)|^\.option (no)?pic|[[:space:]]f?[ast][0-9]+, *(f?[ast][0-9]|zero|sp|-?[0-9]+(\((sp|[ast][0-9])|$)))"},
+    {"MIPS or LoongArch assembly", recompile,
+     R"([[:space:]]\$([avt]?[0-9]+|sp), *\$([avt]?[0-9]+|sp|zero))"},
+    {"PowerPC assembly", recompile,
+     R"(^(\.abiversion|blr$|mflr|(lwz|stw|std|addi|ld|mullw)[[:space:]]+r?[0-9]+,))"},
+    {"WebAssembly", recompile, R"(^\(?(local\.get|i32\.|\.functype|module$))"},
+    {"PTX", recompile, R"(^(\.target sm_|ld\.(param|global)\.))"},
+    {"32-bit x86", "only x86-64 is supported, so compile it with -m64",
+     R"(^(pushl[[:space:]]+%e|push[[:space:]]+e[bsd][pxi]$))"},
+    {"assembly for the C preprocessor", "run gcc -c on it and pass the object file",
+     R"(^#[[:space:]]*(include.*(asm|linkage|sysdep)|define.*%[re]))"},
+    {"Rust source", "compile it with rustc -O --emit asm and pass the result",
+     R"(^(pub )?(unsafe )?fn [[:alnum:]_]+ *[(<])"},
+    {"C or C++ source",
+     "compile it with gcc -O2 -S and pass the assembly, or give it to cyclecast estimate",
+     R"(^(#[[:space:]]*include *[<"]|(for|while) *\(|return[ ;(].*;|template *<|[[:alpha:]_][[:alnum:]_:<>*& ]*[ *&][[:alnum:]_:]+ *\(.*\)( const)? *(\{.*)?$))"},
+    {"a table of blocks", "pass it with --batch",
+     R"(^"?(hex"?([,;	]|$)|[[:xdigit:]]{4,}"?[,;	] *"?[0-9]+[.,][0-9]))"},
+};
+
+}  // namespace
+
+void refuse_binary(StringRef contents, const std::string& name) {
+  using Magic = llvm::file_magic;
+  const StringRef start = contents.take_front(4096);
+  const bool binary = !is_utf16(start) && std::ranges::any_of(start.bytes(), [](unsigned char c) {
+    return c < '\t' || (c > '\r' && c < '\x1a');
+  });
+  const Magic magic = llvm::identify_magic(contents);
+  if (magic == Magic::archive)
+    fail("{}: this is an archive; pass one of its object files (ar x), or what objdump -d prints",
+         name);
+  if (!binary) return;
+  switch (magic) {
+    case Magic::bitcode:
+      fail(
+          "{}: this is LLVM IR, as bitcode; make assembly from it with llc, or compile without "
+          "-flto",
+          name);
+    case Magic::coff_object:
+    case Magic::pecoff_executable:
+    case Magic::macho_object:
+    case Magic::macho_executable:
+    case Magic::macho_dynamically_linked_shared_lib:
+    case Magic::macho_universal_binary:
+      fail(
+          "{}: this is a Windows or Mach-O binary, and only ELF is read; pass what llvm-objdump -d "
+          "prints for it",
+          name);
+    default:
+      fail(
+          "{}: neither an ELF file nor text in UTF-8 or UTF-16 with a byte-order mark; if it is "
+          "raw machine code, add --format raw",
+          name);
+  }
+}
+
+void refuse_foreign_text(const Text& text) {
+  constexpr std::size_t most_lines = 400;
+  constexpr std::size_t most_characters = 160;
+  for (const Language& language : languages) {
+    const llvm::Regex pattern(language.pattern);
+    for (const Line& line : std::span(text.lines).first(std::min(text.lines.size(), most_lines))) {
+      const StringRef code = line.text.trim().take_front(most_characters);
+      const bool comment = code.starts_with("# ") || code.starts_with("//") ||
+                           (code.starts_with(";") && !code.contains("ModuleID"));
+      if (!comment && pattern.match(code))
+        text.fail_at(line.number, fmt::format("this is {}; {}", language.what, language.advice));
+    }
+  }
+}
+
+}  // namespace cyclecast::input

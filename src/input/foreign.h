@@ -1,0 +1,17 @@
+// Inputs that are not x86-64 code, recognised so that the message can say what to do instead.
+#pragma once
+
+#include <string>
+
+#include "input/text.h"
+
+namespace cyclecast::input {
+
+/// Throws Failure if the contents are binary: bitcode, an archive, Mach-O, raw bytes and so on.
+void refuse_binary(StringRef contents, const std::string& name);
+
+/// Throws Failure if the text is in another language or for another architecture. It judges by
+/// single lines, so it is for text that has already failed to read.
+void refuse_foreign_text(const Text& text);
+
+}  // namespace cyclecast::input
