@@ -1,18 +1,10 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "report/predictions.h"
-#include "support/stored_file.h"
+#include "report/regions.h"
 
 namespace cyclecast::report {
 namespace {
-
-double rounded(float cycles) { return std::round(cycles * 1000.0) / 1000; }
-
-std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 void add_explanation(const cost::Explanation& explanation, Json& block) {
   for (std::size_t i = 0; i < explanation.bounds.size(); ++i)
@@ -44,14 +36,7 @@ Json block_json(const input::Region& region, const Answer& answer, const Model& 
     block["error"] = answer.error;
   }
   block["cpu"] = model.cpu();
-  if (!region.function.empty()) block["function"] = region.function;
-  if (!region.label.empty()) block["label"] = region.label;
-  if (region.source_line != 0) {
-    block["file"] = region.source_file;
-    block["line"] = region.source_line;
-  }
-  block["notes"] = region.notes;
-  for (const std::string& note : answer.notes) block["notes"].push_back(note);
+  add_place_and_notes(region, answer.notes, block);
   if (answer.explanation) add_explanation(*answer.explanation, block);
   return block;
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "report/predictions.h"
+#include "report/regions.h"
 
 namespace cyclecast::report {
 namespace {
@@ -8,11 +9,6 @@ namespace {
 constexpr std::string_view assumptions =
     "Assumed: loads hit L1, branches are predicted, different pointers do not alias, no value is\n"
     "denormal, and the upper halves of the vector registers are clean.\n";
-
-std::string title_of(const input::Region& region) {
-  if (region.source_line == 0) return region.name;
-  return fmt::format("{} ({}:{})", region.name, region.source_file, region.source_line);
-}
 
 void print_bounds(const cost::Explanation& explanation, const Prediction& prediction,
                   std::FILE* out) {
@@ -42,10 +38,6 @@ void print_instructions(const cost::Explanation& explanation, std::FILE* out) {
   const bool cyclic = explanation.bounds[static_cast<std::size_t>(Bottleneck::dependences)] > 0;
   fmt::print(out, "  * on the critical chain {}\n\n",
              cyclic ? "from one iteration to the next" : "of one pass");
-}
-
-void print_notes(const std::vector<std::string>& notes, std::FILE* out) {
-  for (const std::string& note : notes) fmt::print(out, "  {}\n", note);
 }
 
 void print_answer(const input::Region& region, const Answer& answer, const Model& model,

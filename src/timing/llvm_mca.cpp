@@ -29,7 +29,7 @@ ProcessResult disassemble(std::span<const Bytes> blocks) {
 ProcessResult analyse(std::string_view assembly, const std::string& cpu) {
   Command command{{"llvm-mca-22", "-mtriple=x86_64", "-mcpu=" + cpu, "-all-views=false",
                    "-summary-view", fmt::format("-iterations={}", iterations)}};
-  const std::string value = fmt::to_string(sentinel_value);
+  const std::string value = std::to_string(sentinel_value);
   for (bool open = false; !assembly.empty();) {
     const std::string_view line = take_field(assembly, '\n');
     if (!open) command.input += "# LLVM-MCA-BEGIN\n";

@@ -10,6 +10,7 @@
 #include "timing/loop_counter.h"
 #include "timing/refusals.h"
 #include "timing/x87_stack.h"
+#include "x86/host.h"
 
 namespace cyclecast::timing {
 namespace {
@@ -103,7 +104,7 @@ Plan make_plan(ByteView block) {
   for (std::size_t offset = 0; offset < block.size();) {
     Step& step = plan.steps.emplace_back(block.subspan(offset), offset);
     offset += step.bytes.size();
-    if (const std::string reason = refusal(step.decoded); !reason.empty())
+    if (const std::string reason = refusal(step.decoded, x86::host().features); !reason.empty())
       fail("{} {}", step.name(), reason);
     if (never_ends(step, loop)) fail("{} makes an endless loop", step.name());
     confine_control_flow(step, plan);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "timing/encoding.h"
-#include "x86/host.h"
 
 namespace cyclecast::timing {
 namespace {
@@ -40,14 +39,14 @@ bool is_privileged(const ZydisDecodedInstruction& info) {
 
 }  // namespace
 
-std::string refusal(const x86::Decoded& decoded) {
+std::string refusal(const x86::Decoded& decoded, const x86::Features& features) {
   const ZydisDecodedInstruction& info = decoded.info;
   if (info.meta.category == ZYDIS_CATEGORY_SYSCALL) return "is a system call";
   if (info.meta.category == ZYDIS_CATEGORY_INTERRUPT) return "is a trap or a system call";
   if (is_privileged(info)) return "is a privileged instruction";
   if (changes_harness_state(decoded)) return "changes state that the harness relies on";
   const std::string needs = x86::needed_features(info);
-  if (const auto missing = x86::missing_feature(needs, x86::host().features); !missing.empty())
+  if (const auto missing = x86::missing_feature(needs, features); !missing.empty())
     return fmt::format("needs {}, which this CPU lacks", missing);
   return "";
 }

@@ -6,14 +6,17 @@ cyclecast_build_quickly(cyclecast_front_end)
 
 add_executable(cyclecast
   cpus.cpp
+  generate.cpp
   hand_over.cpp
   main.cpp
+  measure.cpp
   predict.cpp
   source_options.cpp
 )
 target_link_libraries(cyclecast PRIVATE
   cyclecast_front_end
   cyclecast_input
+  cyclecast_measurement_report
   cyclecast_process
   cyclecast_report
 )

@@ -55,7 +55,8 @@ timing::DataSet chosen_set(const Options& options) {
   const cost::Cpu cpu = cost::find_cpu(set.cpu);
   const bool on_host = cpu.canonical_name == cost::find_cpu("native").canonical_name;
   if (!on_host && set.labels == Labels::measure)
-    throw UsageFailure(fmt::format("only this CPU can be measured; for {} use --label llvm-mca", cpu.name));
+    throw UsageFailure(
+        fmt::format("only this CPU can be measured; for {} use --label llvm-mca", cpu.name));
   set.cpu = cpu.name;
   set.features = on_host ? x86::host().features : cpu.features();
   return set;
@@ -82,25 +83,35 @@ void add_generate(CLI::App& blocks) {
   command.option_defaults()->always_capture_default();
   const CLI::Range rows(std::size_t{1}, most_rows);
   CLI::Option* count = command.add_option("-n,--count", set.count, "Sequences in all")->check(rows);
-  CLI::Option* each = command.add_option("--per-length", options->per_length, "Sequences of each length")
-          ->check(rows)->default_str("")->excludes(count);
-  command.add_flag("--quick", options->quick, fmt::format("The same as --per-length {}", quick_rows_per_length))
+  CLI::Option* each =
+      command.add_option("--per-length", options->per_length, "Sequences of each length")
+          ->check(rows)
+          ->default_str("")
+          ->excludes(count);
+  command
+      .add_flag("--quick", options->quick,
+                fmt::format("The same as --per-length {}", quick_rows_per_length))
       ->excludes(count, each);
   command.add_option("--min-length", set.min_length, "In instructions")->check(CLI::Range(1, 4000));
   command.add_option("--max-length", set.max_length, "In instructions")->check(CLI::Range(1, 4000));
   command.add_option("--seed", set.seed, "The same seed gives the same sequences");
   command.add_flag("--memory", set.memory, "With loads and stores");
-  command.add_option("--mcpu", set.cpu, "Use this CPU's instructions (default: the host's)")->type_name("CPU");
+  command.add_option("--mcpu", set.cpu, "Use this CPU's instructions (default: the host's)")
+      ->type_name("CPU");
   command.add_option("--label", options->labels, "Where each sequence's cycles come from")
       ->check(CLI::IsMember({"measure", "llvm-mca"}));
   command.add_option("--values", options->values, "What the registers hold when timing starts")
       ->check(CLI::IsMember({"standard", "random"}));
-  command.add_option("--processes", set.processes, "Processes that time each sequence")->check(CLI::Range(1, 100));
+  command.add_option("--processes", set.processes, "Processes that time each sequence")
+      ->check(CLI::Range(1, 100));
   command.add_option("--rounds", set.rounds, "Timings in each process")->check(CLI::Range(1, 100));
-  command.add_option("--patience", options->patience_seconds, "Seconds to wait for a noisy machine, for every 2,000 rows")
+  command
+      .add_option("--patience", options->patience_seconds,
+                  "Seconds to wait for a noisy machine, for every 2,000 rows")
       ->check(CLI::Range(0.0, 86400.0));
   command.add_option("--shard", options->shard, "Make only part I of N")->type_name("I/N");
-  command.add_option("-o,--output", options->output, "Write this file; an interrupted run resumes")->type_name("FILE");
+  command.add_option("-o,--output", options->output, "Write this file; an interrupted run resumes")
+      ->type_name("FILE");
   command.footer(
       "Examples:\n"
       "  cyclecast blocks generate --count 100 --memory | cyclecast measure --batch -\n"

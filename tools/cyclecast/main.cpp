@@ -8,8 +8,10 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
   app.require_subcommand(1);
   add_predict(app);
+  add_measure(app);
   add_cpus(app);
   CLI::App& blocks = add_blocks_group(app);
+  add_generate(blocks);
   add_hand_overs(app, blocks, argv);
   return run_front_end(app, argc, argv);
 }

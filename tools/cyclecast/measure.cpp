@@ -58,9 +58,10 @@ class Bench {
   void conclude(const std::string& input_name) const {
     std::fflush(stdout);
     if (noisy_ > 0)
-      warn("the machine is noisy: no clean reading for {} of {} blocks, whose figures may be too "
-           "high; stop other work, or try a larger --patience",
-           noisy_, total);
+      warn(
+          "the machine is noisy: no clean reading for {} of {} blocks, whose figures may be too "
+          "high; stop other work, or try a larger --patience",
+          noisy_, total);
     if (failed > 0) fail("{}: {} of {} blocks could not be measured", input_name, failed, total);
   }
 
@@ -125,13 +126,19 @@ void add_measure(CLI::App& app) {
   command.add_flag("--json", options->json, "Print JSON");
   const CLI::Option& batch = add_batch_option(command, options->batch);
   command.add_option("--processes", options->timing.processes, "Processes that time each block")
-      ->check(CLI::Range(1, 100))->capture_default_str();
+      ->check(CLI::Range(1, 100))
+      ->capture_default_str();
   command.add_option("--rounds", options->timing.rounds, "Timings in each process")
-      ->check(CLI::Range(1, 100))->capture_default_str();
-  command.add_option("--patience", options->patience_seconds, "Seconds to wait for a noisy machine")
-      ->check(CLI::Range(0.0, 86400.0))->capture_default_str();
-  command.add_option("--random-values", options->timing.random_values,
-                  "Start from random register values, and keep denormals")->type_name("SEED");
+      ->check(CLI::Range(1, 100))
+      ->capture_default_str();
+  command
+      .add_option("--patience", options->patience_seconds, "Seconds to wait for a noisy machine")
+      ->check(CLI::Range(0.0, 86400.0))
+      ->capture_default_str();
+  command
+      .add_option("--random-values", options->timing.random_values,
+                  "Start from random register values, and keep denormals")
+      ->type_name("SEED");
   add_model_options(command, options->model);
   command.footer(
       "The code always runs on this CPU: --mcpu and --model choose the prediction beside it.\n\n"

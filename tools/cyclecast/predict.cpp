@@ -62,12 +62,7 @@ void add_predict(CLI::App& app) {
   command.add_flag("--explain", options->explain,
                    "Show every bound, each instruction's cost and the critical chain");
   command.add_flag("--json", options->json, "Print JSON");
-  const std::vector<CLI::Option*> not_for_batches = command.get_options();
-  CLI::Option& batch =
-      *command.add_option("--batch", options->batch, "Read one block of hex a line, and print CSV")
-           ->type_name("FILE");
-  for (CLI::Option* other : not_for_batches)
-    if (other != command.get_help_ptr()) batch.excludes(other);
+  const CLI::Option& batch = add_batch_option(command, options->batch);
   command.add_option("-j,--jobs", options->jobs, "Threads for --batch (default: 1)")
       ->check(CLI::Range(1, 256));
   add_model_options(command, options->model);

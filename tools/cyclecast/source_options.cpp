@@ -20,4 +20,14 @@ void add_source_options(CLI::App& command, input::Source& source) {
       ->check(CLI::IsMember(input::format_names()));
 }
 
+CLI::Option& add_batch_option(CLI::App& command, std::string& path) {
+  const std::vector<CLI::Option*> not_for_batches = command.get_options();
+  CLI::Option& batch =
+      *command.add_option("--batch", path, "Read one block of hex a line, and print CSV")
+           ->type_name("FILE");
+  for (CLI::Option* other : not_for_batches)
+    if (other != command.get_help_ptr()) batch.excludes(other);
+  return batch;
+}
+
 }  // namespace cyclecast::tools

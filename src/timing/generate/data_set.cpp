@@ -23,12 +23,9 @@ constexpr std::size_t rows_per_write = 2000;
 
 /// A comment that says how the rows are made, and the columns' names.
 std::string heading(const DataSet& set) {
-  Json made = {{"cpu", set.cpu},
-               {"seed", set.seed},
-               {"count", set.count},
-               {"lengths", {set.min_length, set.max_length}},
-               {"memory", set.memory},
-               {"shard", {set.shard + 1, set.shards}}};
+  Json made = {{"cpu", set.cpu},       {"seed", set.seed},
+               {"count", set.count},   {"lengths", {set.min_length, set.max_length}},
+               {"memory", set.memory}, {"shard", {set.shard + 1, set.shards}}};
   if (set.labels == Labels::llvm_mca) made["labels"] = "llvm-mca 22";
   if (set.labels == Labels::measure)
     made.update({{"labels", "measure"},

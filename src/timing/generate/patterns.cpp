@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "timing/refusals.h"
+#include "x86/host.h"
 
 namespace cyclecast::timing {
 namespace {
@@ -68,12 +69,15 @@ void set_address(ZydisEncoderOperand& operand, const ZydisDecodedOperandMem& sam
   address.scale = operands.index ? operands.scale : 0;
 }
 
-std::vector<Pattern> find_timeable_forms() {
+}  // namespace
+
+std::vector<Pattern> timeable_forms(const x86::Features& features) {
   std::vector<Pattern> patterns;
   for (std::size_t form = 0; form < x86::forms().size(); ++form) {
+    if (!x86::missing_feature(x86::forms()[form].needs, features).empty()) continue;
     Pattern pattern{static_cast<x86::FormId>(form)};
     x86::decode_full(from_hex(x86::forms()[form].sample), pattern.decoded);
-    if (!refusal(pattern.decoded).empty() || is_system(pattern)) continue;
+    if (!refusal(pattern.decoded, features).empty() || is_system(pattern)) continue;
     pattern.request = request_for(pattern.decoded);
     pattern.accesses_memory = std::ranges::any_of(
         pattern.decoded.operands(),
@@ -86,10 +90,8 @@ std::vector<Pattern> find_timeable_forms() {
   return patterns;
 }
 
-}  // namespace
-
 std::span<const Pattern> timeable_forms() {
-  static const std::vector<Pattern> patterns = find_timeable_forms();
+  static const std::vector<Pattern> patterns = timeable_forms(x86::host().features);
   return patterns;
 }
 

@@ -1,10 +1,11 @@
-// The instruction forms that can be timed on this host, ready to be encoded with other operands.
+// The instruction forms that can be timed , ready to be encoded with other operands.
 #pragma once
 
 #include <array>
 #include <span>
 
 #include "timing/encoding.h"
+#include "x86/features.h"
 #include "x86/forms.h"
 
 namespace cyclecast::timing {
@@ -16,8 +17,10 @@ struct Pattern {
   bool accesses_memory;
 };
 
-/// The host's forms that are neither control flow nor system instructions, in the catalogue's
-/// order. The first call takes some milliseconds.
+/// The forms of a CPU that are neither control flow nor system instructions, in the catalogue's
+/// order. It takes some milliseconds.
+std::vector<Pattern> timeable_forms(const x86::Features& features);
+/// Those of the host, found once.
 std::span<const Pattern> timeable_forms();
 
 enum class RegisterFile { none, general, vector, mmx, mask };

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "timing/generate/patterns.h"
 #include "timing/random.h"
+#include "x86/host.h"
 
 namespace cyclecast::timing {
 namespace {
@@ -18,14 +18,7 @@ constexpr int index_gpr = 13;
 /// Only loads go through it, so what it points at is always another pointer.
 constexpr int chased_gpr = 14;
 
-enum Family { scalar, sse, avx, family_count };
-
-struct Pool {
-  std::vector<const Pattern*> on_registers;
-  std::vector<const Pattern*> on_memory;
-  std::vector<const Pattern*>
-      moves;  ///< Plain loads and stores, which real code is mostly made of.
-};
+enum Family { scalar, sse, avx };
 
 /// Those left out serialize, change a mode, or compute their address from data.
 bool mixes_well(const Pattern& pattern) {
@@ -62,26 +55,10 @@ bool is_move(const Pattern& pattern) {
          mnemonic == ZYDIS_MNEMONIC_MOVUPS || mnemonic == ZYDIS_MNEMONIC_VMOVUPS;
 }
 
-std::array<Pool, family_count> make_pools() {
-  std::array<Pool, family_count> pools;
-  for (const Pattern& pattern : timeable_forms()) {
-    if (!mixes_well(pattern)) continue;
-    const Family own = family_of(pattern);
-    for (const Family family : {scalar, sse, avx}) {
-      if (own != scalar && own != family) continue;
-      Pool& pool = pools[family];
-      (pattern.accesses_memory ? pool.on_memory : pool.on_registers).push_back(&pattern);
-      if (pattern.accesses_memory && is_move(pattern)) pool.moves.push_back(&pattern);
-    }
-  }
-  return pools;
-}
-
 class Writer {
  public:
-  explicit Writer(std::uint64_t seed) : random_(seed) {
-    static const std::array<Pool, family_count> pools = make_pools();
-    pool_ = &pools[random_.pick(std::array{scalar, sse, avx, avx})];
+  Writer(std::uint64_t seed, std::span<const FormPool> pools)
+      : random_(seed), pool_(&pools[random_.pick(std::array{scalar, sse, avx, avx})]) {
     random_.shuffle(gprs_);
     gpr_count_ = 2 + random_.below(gprs_.size() - 1);
     vector_count_ = 2 + random_.below(15);
@@ -144,7 +121,7 @@ class Writer {
   }
 
   Random random_;
-  const Pool* pool_;
+  const FormPool* pool_;
   std::array<int, data_gprs.size()> gprs_ = data_gprs;
   std::size_t gpr_count_;
   std::size_t vector_count_;
@@ -153,8 +130,26 @@ class Writer {
 
 }  // namespace
 
+Sequences::Sequences(const x86::Features& features) : patterns_(timeable_forms(features)) {
+  for (const Pattern& pattern : patterns_) {
+    if (!mixes_well(pattern)) continue;
+    const Family own = family_of(pattern);
+    for (const Family family : {scalar, sse, avx}) {
+      if (own != scalar && own != family) continue;
+      FormPool& pool = pools_[family];
+      (pattern.accesses_memory ? pool.on_memory : pool.on_registers).push_back(&pattern);
+      if (pattern.accesses_memory && is_move(pattern)) pool.moves.push_back(&pattern);
+    }
+  }
+}
+
+Bytes Sequences::make(std::uint64_t seed, std::size_t length, bool memory) const {
+  return Writer(Random(seed).bits(), pools_).write(length, memory);
+}
+
 Bytes random_sequence(std::uint64_t seed, std::size_t length, bool memory) {
-  return Writer(Random(seed).bits()).write(length, memory);
+  static const Sequences for_host(x86::host().features);
+  return for_host.make(seed, length, memory);
 }
 
 }  // namespace cyclecast::timing
