@@ -18,6 +18,8 @@ namespace {
 
 /// In the shorter run. Fewer read too low, and more overflow the micro-op cache.
 constexpr std::size_t instructions_wanted = 400;
+/// A loop takes no more room for running longer, and its exits upset the branch predictor less.
+constexpr std::size_t instructions_wanted_of_loop = 4000;
 /// Fewer iterations than this say too little about the steady state to be worth staying in L1 for.
 constexpr std::size_t fewest_iterations = 4;
 /// What strides may add to the pages of the first iterations. A page fills one of L1's eight ways.
@@ -34,9 +36,10 @@ class Rehearsal {
     trial_.registers = standard_registers(trial_.plan, roles_, layout_seed);
     if (value_seed) randomize(trial_.registers, trial_.plan, roles_, *value_seed);
     const std::size_t size = trial_.plan.steps.size();
-    // A loop takes no more room in the micro-op cache for running longer.
-    full_length_ = trial_.plan.counter ? std::max(2 * instructions_wanted / size, std::size_t{16})
-                                       : (instructions_wanted + size - 1) / size;
+
+    full_length_ = trial_.plan.counter
+                       ? std::max(instructions_wanted_of_loop / size, std::size_t{16})
+                       : (instructions_wanted + size - 1) / size;
     iterations_ = full_length_;
   }
 
@@ -110,9 +113,10 @@ class Rehearsal {
     return true;
   }
 
-  /// Halves the runs twice, then cuts the strides, halves on, and at last gives up on L1.
+  /// Halves the runs while they are long enough, then cuts the strides, halves on, and at last
+  /// gives up on L1.
   bool shrink_footprint() {
-    if (4 * iterations_ > full_length_ + 3 && halve()) return true;
+    if (iterations_ * trial_.plan.steps.size() >= instructions_wanted / 2 && halve()) return true;
     if (!std::exchange(strides_cut_, true) && cut_strides(trial_.plan, roles_, trial_.registers)) {
       iterations_ = full_length_;
       return true;
