@@ -51,6 +51,7 @@ endif()
 
 if(CYCLECAST_DEVELOPER)
   add_subdirectory(tools/tables)
+  add_subdirectory(bench)
 endif()
 
 if(CYCLECAST_TESTS)

@@ -9,3 +9,10 @@ set(models ${PROJECT_SOURCE_DIR}/models)
 file(GLOB shipped RELATIVE ${models} CONFIGURE_DEPENDS ${models}/llvm/*.model ${models}/fitted/*.model)
 cyclecast_embed(cyclecast_cost shipped_models ${models} ${shipped})
 cyclecast_embed(cyclecast_cost cpu_table ${models} llvm/cpus.tsv)
+
+# The hot path is short functions in several files. As one unit they are inlined into each other.
+set_target_properties(cyclecast_cost PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(
+  bounds.cpp chains.cpp cpu_model.cpp cycle_mean.cpp front_end.cpp memory.cpp ports.cpp steps.cpp
+  PROPERTIES UNITY_GROUP hot_path)
+target_compile_options(cyclecast_cost PRIVATE -ffp-contract=off) # The same answer on every host.

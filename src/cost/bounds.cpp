@@ -1,17 +1,21 @@
 #include "cost/bounds.h"
 
+#include <bit>
+
 #include "cost/chains.h"
 #include "cost/front_end.h"
 #include "cost/ports.h"
 
 namespace cyclecast::cost {
 
-Error analyse(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
-              Analysis& analysis) noexcept {
+namespace {
+
+Error find_bounds(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
+                  Analysis& analysis) noexcept {
   auto& [renamed, memory, bounds, prediction] = analysis;
   const Parameters& core = cpu.parameters;
-  renamed = {.block = block, .steps = {workspace.steps.data(), block.size()}, .mode = mode};
-  if (const Error error = rename(renamed, cpu); error != Error{}) return error;
+  if (const Error error = rename(block, mode, cpu, workspace, renamed); error != Error{})
+    return error;
   link_memory(renamed, core, memory);
   const Chains chains = find_chains(renamed, memory, core, workspace);
   const bool cached = runs_from_op_cache(renamed, core);
@@ -27,19 +31,45 @@ Error analyse(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& works
             chains.bound,
             window_bound(renamed, chains.latency, core)};
 
-  // Of equal bounds, the one latest in the pipeline says most about the code.
-  std::size_t tightest = 0;
   float cycles = 0;
-  for (std::size_t i = 0; i < bounds.size(); ++i) {
-    tightest = bounds[i] >= cycles ? i : tightest;
-    cycles = std::max(cycles, bounds[i]);
-  }
-  prediction = {.cycles = cycles,
-                .latency = std::max(chains.latency, 1.0F),
-                .bottleneck = static_cast<Bottleneck>(tightest),
-                .mode = mode,
-                .has_placeholder = renamed.has_placeholder};
+#pragma GCC unroll 16
+  for (const float bound : bounds) cycles = std::max(cycles, bound);
+  // Of equal bounds, the one latest in the pipeline says most about the code.
+  unsigned reached = 0;
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < bounds.size(); ++i) reached |= unsigned{bounds[i] >= cycles} << i;
+
+  prediction.cycles = cycles;
+  prediction.latency = std::max(chains.latency, 1.0F);
+  prediction.bottleneck = static_cast<Bottleneck>(std::bit_width(reached) - 1);
+  prediction.mode = mode;
+  prediction.has_placeholder = renamed.has_placeholder;
   return {};
+}
+
+#if defined(__x86_64__)
+/// The same code and the same results, with everything that it calls compiled again for AVX2.
+[[gnu::flatten, gnu::target("avx2,bmi,bmi2")]] Error find_bounds_with_avx2(
+    x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
+    Analysis& analysis) noexcept {
+  return find_bounds(block, mode, cpu, workspace, analysis);
+}
+#endif
+
+}  // namespace
+
+Error analyse(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
+              Analysis& analysis) noexcept {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    return find_bounds_with_avx2(block, mode, cpu, workspace, analysis);
+#endif
+  return find_bounds(block, mode, cpu, workspace, analysis);
+}
+
+Error analyse_plainly(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
+                      Analysis& analysis) noexcept {
+  return find_bounds(block, mode, cpu, workspace, analysis);
 }
 
 }  // namespace cyclecast::cost

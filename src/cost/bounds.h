@@ -24,4 +24,8 @@ struct Analysis {
 Error analyse(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
               Analysis& analysis) noexcept;
 
+/// The same without the instructions that only some hosts have.
+Error analyse_plainly(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
+                      Analysis& analysis) noexcept;
+
 }  // namespace cyclecast::cost

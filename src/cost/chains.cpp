@@ -27,42 +27,61 @@ std::size_t add_waiting_nodes(std::span<const Carrier> carriers, DelayGraph& gra
   return count;
 }
 
+/// Question 0 is the critical path, and question q the delays from carrier q - 1. This answers a
+/// lane's worth from `first` on, and returns the time of the last result in the first lane.
+template <class Carriers>
+float answer_questions(std::size_t first, Carriers carriers, const Renamed& renamed, float bypass,
+                       DelayGraph& graph) noexcept {
+  static constexpr std::array<Lanes, lane_count> only_lane = {
+      Lanes{0, never, never, never}, Lanes{never, 0, never, never}, Lanes{never, never, 0, never},
+      Lanes{never, never, never, 0}};
+  const std::size_t begin = std::max<std::size_t>(first, 1);
+  const std::size_t end = std::min(first + lane_count, carriers.size() + 1);
+  const bool has_vectors = renamed.traits & x86::vector;
+  const Lanes start = first == 0 ? only_lane[0] : in_every_lane(never);
+
+  std::array<Lanes, location_count> ready;
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < x86::location::first_mask; ++i) ready[i] = start;
+  if (has_vectors) std::fill(&ready[x86::location::first_mask], &ready[first_store], start);
+  for (const Carrier& carrier : carriers) ready[carrier.read_as] = start;
+  for (std::size_t q = begin; q < end; ++q)
+    ready[carriers[q - 1].read_as] = later(start, only_lane[q - first]);
+
+  const auto keep = [](std::size_t, Lanes time) { return time; };
+  Lanes last;
+  if (has_vectors && bypass > 0) {
+    Domains domains = final_domains(renamed);
+    last = propagate(renamed, ready, &domains, bypass, keep);
+  } else {
+    last = propagate(renamed, ready, nullptr, 0, keep);
+  }
+  for (std::size_t to = 0; to < carriers.size(); ++to)
+    for (std::size_t q = begin; q < end; ++q)
+      graph.delay(q - 1, to) = ready[carriers[to].written_as][q - first];
+  return last[0];
+}
+
+/// With a span of fixed size for `carriers`, the compiler unrolls every loop over them.
+template <class Carriers>
+Chains follow(Carriers carriers, const Renamed& renamed, float bypass, DelayGraph& graph) noexcept {
+  const float latency = answer_questions(0, carriers, renamed, bypass, graph);
+  for (std::size_t first = lane_count; first <= carriers.size(); first += lane_count)
+    answer_questions(first, carriers, renamed, bypass, graph);
+  const std::size_t nodes = add_waiting_nodes(carriers, graph);
+  return {latency,
+          nodes == least_carriers ? graph.slowest_cycle_of_three() : graph.slowest_cycle(nodes)};
+}
+
 }  // namespace
 
 Chains find_chains(const Renamed& renamed, const Memory& memory, const Parameters& core,
                    Workspace& workspace) noexcept {
   std::array<Carrier, max_carriers> storage;
   const std::span<const Carrier> carriers = find_carriers(renamed, memory, storage);
-  const bool crosses_domains = (renamed.traits & x86::vector) && core.bypass > 0;
-  const auto keep = [](std::size_t, Lanes time) { return time; };
-  DelayGraph& graph = workspace.graph;
-  Chains chains{};
-
-  // Question 0 is the critical path; question q is the delay from carrier q - 1.
-  for (std::size_t first = 0; first <= carriers.size(); first += lane_count) {
-    const std::size_t begin = std::max<std::size_t>(first, 1);
-    const std::size_t end = std::min(first + lane_count, carriers.size() + 1);
-    const Lanes start = {first == 0 ? 0 : never, never, never, never};
-    std::array<Lanes, location_count> ready;
-    std::fill_n(ready.begin(), renamed.traits & x86::vector ? first_store : x86::location::first_mask,
-                start);
-    for (const Carrier& carrier : carriers) ready[carrier.read_as] = start;
-    for (std::size_t q = begin; q < end; ++q) ready[carriers[q - 1].read_as][q - first] = 0;
-
-    Lanes last;
-    if (crosses_domains) {
-      Domains domains = final_domains(renamed);
-      last = propagate(renamed, ready, &domains, core.bypass, keep);
-    } else {
-      last = propagate(renamed, ready, nullptr, 0, keep);
-    }
-    if (first == 0) chains.latency = last[0];
-    for (std::size_t q = begin; q < end; ++q)
-      for (std::size_t to = 0; to < carriers.size(); ++to)
-        graph.delay(q - 1, to) = ready[carriers[to].written_as][q - first];
-  }
-  if (!carriers.empty()) chains.bound = graph.slowest_cycle(add_waiting_nodes(carriers, graph));
-  return chains;
+  return carriers.size() == least_carriers
+             ? follow(carriers.first<least_carriers>(), renamed, core.bypass, workspace.graph)
+             : follow(carriers, renamed, core.bypass, workspace.graph);
 }
 
 float window_bound(const Renamed& renamed, float latency, const Parameters& core) noexcept {

@@ -10,7 +10,8 @@ namespace cyclecast::cost {
 CpuModel::CpuModel(std::vector<std::string> port_names, std::span<const PortSet> groups)
     : port_names_(std::move(port_names)),
       port_sets_(contended_sets(groups)),
-      pressure_size_((port_sets_.size() / (lane_count * pressure_block) + 1) * pressure_block),
+      pressure_size_(((port_sets_.size() - 1) / (lane_count * pressure_block) + 1) *
+                     pressure_block),
       pressures_of_groups_(port_sets_.size() * pressure_size_),
       rows_of_forms_(x86::forms().size(), no_row) {
   for (std::size_t group = 0; group < port_sets_.size(); ++group)

@@ -20,7 +20,7 @@ class CpuModel final : public CostModel {
   using Row = std::uint16_t;
   static constexpr Row no_row = 0;
   /// A row of port pressure is a whole number of blocks of this many Lanes.
-  static constexpr std::size_t pressure_block = 4;
+  static constexpr std::size_t pressure_block = 8;
 
   /// A model in which the CPU has no form yet. Throws Failure if the groups are too tangled.
   CpuModel(std::vector<std::string> port_names, std::span<const PortSet> groups);

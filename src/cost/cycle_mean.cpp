@@ -9,7 +9,7 @@
 namespace cyclecast::cost {
 
 float DelayGraph::slowest_cycle(std::size_t count) noexcept {
-  // Most blocks only have values that feed themselves or later nodes, or only earlier ones.
+  // Where edges between nodes all run one way, the only cycles are from a node to itself.
   float slowest = 0;
   bool forwards = false;
   bool backwards = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -14,6 +15,15 @@ class DelayGraph {
 
   /// The largest mean delay per edge of any cycle among the first `count` nodes, or 0.
   float slowest_cycle(std::size_t count) noexcept;
+
+  /// The same for the first three nodes, which is nearly always all, without a branch.
+  float slowest_cycle_of_three() const noexcept {
+    const auto& d = delays_;
+    const float of_one = std::max({d[0][0], d[1][1], d[2][2], 0.0F});
+    const float of_two = std::max({d[0][1] + d[1][0], d[0][2] + d[2][0], d[1][2] + d[2][1]});
+    const float of_three = std::max(d[0][1] + d[1][2] + d[2][0], d[0][2] + d[2][1] + d[1][0]);
+    return std::max({of_one, of_two / 2, of_three * (1 / 3.0F)});
+  }
 
  private:
   std::array<std::array<float, max_nodes>, max_nodes> delays_;

@@ -1,6 +1,5 @@
 #include "cost/front_end.h"
 
-
 namespace cyclecast::cost {
 namespace {
 
@@ -34,15 +33,16 @@ float crowded_windows_of_loop(x86::Block block, unsigned window, unsigned width)
 float crowded_windows_unrolled(x86::Block block, unsigned window, unsigned width) noexcept {
   std::size_t ahead = 0;
   const auto next_length = [&] {
-    ahead = ahead + 1 == block.size() ? 0 : ahead + 1;
-    return block[ahead].length;
+    const int length = block[ahead].length;
+    ahead = (ahead + 1) * (ahead + 1 != block.size());
+    return length;
   };
-  int span = 0;  // The bytes of the `width` instructions after the current one.
+  int span = 0;  // The bytes of the `width` instructions from the current one on.
   for (unsigned i = 0; i < width; ++i) span += next_length();
   int crowded_starts = 0;
-  for (std::size_t i = 0; i < block.size(); ++i) {
-    crowded_starts += std::clamp<int>(window - span, 0, block[i].length);
-    span += next_length() - block[i + 1 == block.size() ? 0 : i + 1].length;
+  for (const x86::Instruction& instruction : block) {
+    span += next_length() - instruction.length;
+    crowded_starts += std::min<int>(std::max<int>(window - span, 0), instruction.length);
   }
   return static_cast<float>(crowded_starts) / window;
 }
@@ -69,11 +69,12 @@ float predecode_bound(const Renamed& renamed, const Parameters& core) noexcept {
 
 float decode_bound(const Renamed& renamed, const Parameters& core) noexcept {
   const auto groups = [&](float count) { return round_up(count / core.decode_width); };
+  const float most_simple = core.one_complex_decoder > 0 ? 1.5F : -never;
   float cycles = 0;
   float before_first_complex = -1;
   float run = 0;  // Instructions since the last complex one, and that one.
   for (const Step& step : renamed.steps) {
-    if (step.micro_ops > 1.5F && core.one_complex_decoder > 0) {
+    if (step.micro_ops > most_simple) {
       if (before_first_complex < 0) before_first_complex = std::exchange(run, 0);
       cycles += groups(std::exchange(run, 0));
       if (step.micro_ops > most_decoded_micro_ops)
@@ -89,11 +90,8 @@ float decode_bound(const Renamed& renamed, const Parameters& core) noexcept {
 }
 
 float op_cache_bound(const Renamed& renamed, const Parameters& core) noexcept {
-  unsigned wide_constants = 0;
-  for (const x86::Instruction& instruction : renamed.block)
-    wide_constants += instruction.displacement_size + instruction.immediate_size > 4;
   const float rows =
-      (renamed.micro_ops + core.wide_constant_slots * wide_constants) / core.op_cache_width;
+      (renamed.micro_ops + core.wide_constant_slots * renamed.wide_constants) / core.op_cache_width;
   return renamed.mode == Mode::loop ? round_up(rows) : rows;
 }
 

@@ -2,6 +2,8 @@
 // in the second, each load looks back through it for the youngest store that it overlaps.
 #include "cost/memory.h"
 
+#include <bit>
+
 #include "cost/addresses.h"
 
 namespace cyclecast::cost {
@@ -25,6 +27,14 @@ bool covers(const Store& store, Value address, unsigned size) noexcept {
   return size <= store.size && address - store.address <= store.size - size;
 }
 
+/// Which of 64 classes of 8-byte words the access touches: a quick test for overlap.
+std::uint64_t words_of(Value address, unsigned size) noexcept {
+  const unsigned words = (address % 8 + size + 7) / 8;
+  return std::rotl((std::uint64_t{1} << words) - 1, address / 8 % 64);
+}
+
+/// `Computes` is whether the block changes its own address registers. If not, values do not matter.
+template <bool Computes>
 class Linker {
  public:
   Linker(const Renamed& renamed, const Parameters& core, Memory& memory) noexcept
@@ -34,8 +44,7 @@ class Linker {
     run<false>();
     stores_per_run_ = store_count_;
     // Only a pointer that moves can meet a store from further back.
-    const bool strides = (renamed_.carried & (set_of(location::none) - 1)) != 0;
-    if (strides && renamed_.mode == Mode::loop)
+    if (Computes && renamed_.mode == Mode::loop)
       for (unsigned i = 1; i < max_distance; ++i) run<false>();
     run<true>();
   }
@@ -50,7 +59,7 @@ class Linker {
       rip_ += instruction.length;
       const Value address = registers_.address(instruction, rip_);
       if (!instruction.has(loads | stores) || instruction.has(hidden_address)) {
-        registers_.run(instruction, address, made_up_pointer(address));
+        if (Computes) registers_.run(instruction, address, made_up_pointer(address));
         continue;
       }
       Step& step = renamed_.steps[i];
@@ -59,7 +68,7 @@ class Linker {
       if (instruction.has(loads))
         loaded = load<Last>(instruction, step,
                             instruction.has(pops) ? registers_.move_stack(size) - size : address);
-      const Value result = registers_.run(instruction, address, loaded);
+      const Value result = Computes ? registers_.run(instruction, address, loaded) : 0;
       if (instruction.has(stores))
         store<Last>(instruction, step,
                     instruction.has(pushes) ? registers_.move_stack(-size) : address, result);
@@ -68,6 +77,8 @@ class Linker {
 
   template <bool Last>
   Value load(const Instruction& instruction, Step& step, Value address) noexcept {
+    if (!(stored_words_ & words_of(address, instruction.access_size)))
+      return made_up_pointer(address);
     const unsigned oldest = store_count_ - std::min<unsigned>(store_count_, store_slots);
     for (unsigned number = store_count_; number-- > oldest;) {
       const Store& store = buffer_[number % store_slots];
@@ -89,6 +100,7 @@ class Linker {
       memory_.same_line_stores += !split && same_line;
       memory_.other_line_stores += !split && !same_line;
     }
+    stored_words_ |= words_of(address, instruction.access_size);
     buffer_[store_count_++ % store_slots] = {address, value, &instruction, instruction.access_size};
   }
 
@@ -128,6 +140,7 @@ class Linker {
   Registers registers_;
   Value rip_ = code_address;
   std::array<Store, store_slots> buffer_;  ///< A ring, by the store's number over all runs.
+  std::uint64_t stored_words_ = 0;
   unsigned store_count_ = 0;
   unsigned run_start_ = 0;
   unsigned stores_per_run_ = 0;
@@ -136,7 +149,9 @@ class Linker {
 }  // namespace
 
 void link_memory(const Renamed& renamed, const Parameters& core, Memory& memory) noexcept {
-  if (renamed.traits & stores) Linker(renamed, core, memory).link();
+  if (!(renamed.traits & stores)) return;
+  if (renamed.computes_addresses) return Linker<true>(renamed, core, memory).link();
+  Linker<false>(renamed, core, memory).link();
 }
 
 float store_bound(const Memory& memory, const Parameters& core) noexcept {

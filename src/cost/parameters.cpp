@@ -6,7 +6,7 @@ std::span<const ParameterInfo> all_parameters() {
   using P = Parameters;
   constexpr auto whole = ParameterInfo::whole;
   static constexpr ParameterInfo all[] = {
-      {"fetch_bytes", &P::fetch_bytes, 8, 128, whole},
+      {"fetch_bytes", &P::fetch_bytes, 8, 128, ParameterInfo::power_of_two},
       {"predecode_width", &P::predecode_width, 2, 16, whole},
       {"length_prefix_stall", &P::length_prefix_stall, 0, 12},
       {"decode_width", &P::decode_width, 1, 16, whole},

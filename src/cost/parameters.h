@@ -53,7 +53,7 @@ struct Parameters {
 };
 
 struct ParameterInfo {
-  enum Kind { real, whole };
+  enum Kind { real, whole, power_of_two };
 
   std::string_view name;  ///< As model files have it.
   float Parameters::* member;

@@ -3,18 +3,23 @@
 namespace cyclecast::cost {
 namespace {
 
+/// Twice as wide as Lanes: one register with AVX2, and two without.
+using WideLanes = float __attribute__((vector_size(32), aligned(16), may_alias));
 using PressureBlock = std::array<Lanes, CpuModel::pressure_block>;
 
 /// Sums only as many port sets at a time as fit in registers.
-inline PressureBlock sum_block(std::span<const Step> steps, const CpuModel& cpu,
-                               std::size_t first) noexcept {
-  PressureBlock sum{};
+void sum_block(std::span<const Step> steps, const CpuModel& cpu, std::size_t first,
+               PressureBlock& sums) noexcept {
+  constexpr std::size_t count = sizeof(PressureBlock) / sizeof(WideLanes);
+  WideLanes wide_sums[count] = {};
   for (const Step& step : steps) {
-    const Lanes* pressure = cpu.pressure(step.port_row) + first;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += pressure[i];
+    const auto* pressure = reinterpret_cast<const WideLanes*>(cpu.pressure(step.port_row) + first);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) wide_sums[i] += pressure[i];
   }
-  return sum;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < count; ++i)
+    reinterpret_cast<WideLanes*>(sums.data())[i] = wide_sums[i];
 }
 
 }  // namespace
@@ -22,17 +27,22 @@ inline PressureBlock sum_block(std::span<const Step> steps, const CpuModel& cpu,
 float port_bound(std::span<const Step> steps, const CpuModel& cpu) noexcept {
   Lanes busiest{};
   for (std::size_t first = 0; first < cpu.pressure_size(); first += CpuModel::pressure_block) {
-    const auto [a, b, c, d] = sum_block(steps, cpu, first);
-    busiest = later(busiest, later(later(a, b), later(c, d)));
+    PressureBlock sums;
+    sum_block(steps, cpu, first, sums);
+#pragma GCC unroll 16
+    for (const Lanes sum : sums) busiest = later(sum, busiest);
   }
   return largest(busiest);
 }
 
 std::vector<float> port_pressures(std::span<const Step> steps, const CpuModel& cpu) {
   std::vector<float> pressures;
-  for (std::size_t first = 0; first < cpu.pressure_size(); first += CpuModel::pressure_block)
-    for (const Lanes lanes : sum_block(steps, cpu, first))
+  for (std::size_t first = 0; first < cpu.pressure_size(); first += CpuModel::pressure_block) {
+    PressureBlock sums;
+    sum_block(steps, cpu, first, sums);
+    for (const Lanes lanes : sums)
       for (std::size_t lane = 0; lane < lane_count; ++lane) pressures.push_back(lanes[lane]);
+  }
   pressures.resize(cpu.port_sets().size());
   return pressures;
 }

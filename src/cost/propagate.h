@@ -13,22 +13,25 @@ using Domains = std::array<Domain, location_count>;
 /// A Time can be added to a float and passed to `later`. It is Lanes to follow four questions at
 /// once, or a time with its history to explain one. `finish(index, time)` sees, and may replace,
 /// the time of each step's result. `domains` is null where no bypass delay can arise.
-template <class Time, class Finish>
-Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready, Domains* domains,
-               float bypass, Finish finish) noexcept {
+template <class Time, class DomainsOrNull, class Finish>
+Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready,
+               DomainsOrNull domains, float bypass, Finish finish) noexcept {
   Time last = ready[x86::location::none];
   for (std::size_t i = 0; i < renamed.steps.size(); ++i) {
     const Step& step = renamed.steps[i];
     const x86::Operands& operands = step.operands;
     const auto input = [&](x86::Location where) {
-      if (!domains) return ready[where];
-      const auto both = static_cast<int>((*domains)[where]) | static_cast<int>(step.domain);
-      return ready[where] + (both == 3 ? bypass : 0);  // One is integer and the other floating.
+      if constexpr (std::is_pointer_v<DomainsOrNull>) {
+        const auto both = static_cast<int>((*domains)[where]) | static_cast<int>(step.domain);
+        return ready[where] + bypass * (both == 3);  // One is integer and the other floating.
+      } else {
+        return ready[where];
+      }
     };
     const Time address = later(ready[operands.base], ready[operands.index]);
     Time inputs =
         later(address + step.load_latency, ready[step.forwarded_from] + step.forwarding_latency);
-#pragma GCC unroll 6
+#pragma GCC unroll 4
     for (const x86::Location source : operands.sources) inputs = later(inputs, input(source));
     const Time result = finish(
         i, later(inputs + step.latency, input(operands.destination) + step.destination_latency));
@@ -49,7 +52,7 @@ Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready, 
       ready[operands.results[j]] = second_result;
     ready[operands.results[0]] = result;
     ready[step.store] = later(result, address);
-    if (domains) (*domains)[operands.results[0]] = step.domain;
+    if constexpr (std::is_pointer_v<DomainsOrNull>) (*domains)[operands.results[0]] = step.domain;
   }
   return last;
 }

@@ -47,17 +47,20 @@ struct Renamed {
   x86::Block block;
   std::span<Step> steps;
   Mode mode;
-  std::uint32_t traits = 0;  ///< Those of any instruction.
-  unsigned bytes = 0;
-  float micro_ops = 0;
-  float slots = 0;  ///< Micro-ops, with those that only appear at rename.
-  bool has_placeholder = false;
-  x86::LocationSet carried = 0;  ///< Read before they are written, and written later.
-  int x87_pushes = 0;
+  bool has_placeholder;
+  std::uint32_t traits;  ///< Those of any instruction.
+  unsigned bytes;
+  unsigned wide_constants;
+  float micro_ops;
+  float slots;               ///< Micro-ops, with those that only appear at rename.
+  x86::LocationSet carried;  ///< Read before they are written, and written later.
+  bool computes_addresses;   ///< It writes a register that one of its addresses uses.
+  int x87_pushes;
 };
 
-/// Fills `steps` and the totals of `renamed`, whose block and mode are set. Fails at the first
-/// instruction that the CPU lacks.
-Error rename(Renamed& renamed, const CpuModel& cpu) noexcept;
+/// Fills `renamed`, with its steps in `workspace`. Fails at the first instruction that the CPU
+/// lacks.
+Error rename(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
+             Renamed& renamed) noexcept;
 
 }  // namespace cyclecast::cost

@@ -25,7 +25,7 @@ Location location_of(ZydisRegister reg) {
 }
 
 /// Puts `where` in the first free place. Only system instructions have more than fit.
-void add(std::array<Location, 6>& list, Location where, Location padding) {
+void add(std::span<Location> list, Location where, Location padding) {
   if (where == location::none || std::ranges::count(list, where) > 0) return;
   if (const auto free = std::ranges::find(list, padding); free != list.end()) *free = where;
 }

@@ -48,7 +48,7 @@ std::uint32_t operand_traits(const Decoded& decoded, const Instruction& instruct
   const ZydisDecodedInstruction& info = decoded.info;
   std::uint32_t traits = 0;
   if (has_same_sources(decoded)) traits |= same_sources;
-  if (info.operand_count_visible >= 3) traits |= three_operands;
+  if (instruction.displacement_size + instruction.immediate_size > 4) traits |= wide_constants;
   if ((info.attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE) && instruction.immediate_size == 2)
     traits |= changes_length;
   if (is_one_of(decoded, {ZYDIS_MNEMONIC_XCHG, ZYDIS_MNEMONIC_FXCH}) && !instruction.has(loads))
@@ -57,6 +57,17 @@ std::uint32_t operand_traits(const Decoded& decoded, const Instruction& instruct
       decoded.visible_operands().back().type == ZYDIS_OPERAND_TYPE_REGISTER)
     traits |= may_keep_flags;
   return traits;
+}
+
+Indexed indexed_access(const ZydisDecodedInstruction& info, const Instruction& instruction) {
+  if (instruction.operands.index == location::none || !instruction.has(loads | stores))
+    return Indexed::no;
+  if (instruction.has(stores)) return Indexed::store;
+  if (info.meta.category == ZYDIS_CATEGORY_DATAXFER ||
+      info.meta.category == ZYDIS_CATEGORY_BROADCAST)
+    return Indexed::load;
+  const bool updates = instruction.has(reads_destination) && info.operand_count_visible == 2;
+  return updates ? Indexed::two_operands : Indexed::three_operands;
 }
 
 int x87_pushes(const Decoded& decoded) {
@@ -111,6 +122,7 @@ Instruction describe(const Decoded& decoded, FormId form) noexcept {
   instruction.traits = control_traits(info);
   add_dependences(decoded, instruction);
   instruction.traits |= fusion_traits(decoded, instruction) | operand_traits(decoded, instruction);
+  instruction.indexed = indexed_access(info, instruction);
   instruction.x87_pushes = x87_pushes(decoded);
   instruction.arithmetic = arithmetic_of(decoded, instruction);
   return instruction;

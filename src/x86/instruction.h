@@ -39,7 +39,7 @@ constexpr LocationSet set_of(Location where) noexcept {
 }
 
 struct Operands {
-  std::array<Location, 6> sources;  ///< Without the address and the destination.
+  std::array<Location, 4> sources;  ///< Without the address and the destination.
   std::array<Location, 6> results;  ///< The destination comes first.
   Location destination;             ///< The first register written, or `none`.
   Location base;
@@ -64,9 +64,9 @@ enum class Arithmetic : std::uint8_t {
 enum Trait : std::uint32_t {
   loads = 1 << 0,
   stores = 1 << 1,
-  pushes = 1 << 2,           ///< Its store goes to the stack, and moves rsp.
-  pops = 1 << 3,             ///< Its load comes from the stack, and moves rsp.
-  hidden_address = 1 << 4,   ///< A string instruction, gather or scatter.
+  pushes = 1 << 2,          ///< Its store goes to the stack, and moves rsp.
+  pops = 1 << 3,            ///< Its load comes from the stack, and moves rsp.
+  hidden_address = 1 << 4,  ///< A string instruction, gather or scatter.
   rip_relative = 1 << 5,
   reads_destination = 1 << 6,  ///< It computes with the destination's old value.
   merges = 1 << 7,             ///< It only keeps a part of that value.
@@ -75,14 +75,23 @@ enum Trait : std::uint32_t {
   changes_length = 1 << 10,    ///< An operand-size prefix shortens its immediate.
   conditional_jump = 1 << 11,
   always_jumps = 1 << 12,
-  direct_jump = 1 << 13,  ///< `immediate` is the distance. Calls are not jumps.
-  compares = 1 << 14,     ///< cmp or test, in a form that can fuse with a conditional jump.
-  counts = 1 << 15,       ///< add, sub, and, inc or dec, likewise.
-  vector = 1 << 16,       ///< It has an x87, MMX, vector or mask register operand.
-  uses_x87 = 1 << 17,     ///< It has an x87 or MMX register operand.
-  swaps = 1 << 18,        ///< xchg of two registers, or fxch.
-  names_rsp = 1 << 19,    ///< rsp is a visible operand, or in a visible address.
-  three_operands = 1 << 20,
+  direct_jump = 1 << 13,     ///< `immediate` is the distance. Calls are not jumps.
+  compares = 1 << 14,        ///< cmp or test, in a form that can fuse with a conditional jump.
+  counts = 1 << 15,          ///< add, sub, and, inc or dec, likewise.
+  vector = 1 << 16,          ///< It has an x87, MMX, vector or mask register operand.
+  uses_x87 = 1 << 17,        ///< It has an x87 or MMX register operand.
+  swaps = 1 << 18,           ///< xchg of two registers, or fxch.
+  names_rsp = 1 << 19,       ///< rsp is a visible operand, or in a visible address.
+  wide_constants = 1 << 20,  ///< Its displacement and immediate take over 32 bits.
+};
+
+/// The kind of access that an indexed address is for. Some cost a rename slot more.
+enum class Indexed : std::uint8_t {
+  no,
+  load,
+  store,
+  two_operands,   ///< A load and an operation that updates its other operand.
+  three_operands  ///< A load and any other operation.
 };
 
 struct [[gnu::may_alias]] Instruction {
@@ -100,7 +109,8 @@ struct [[gnu::may_alias]] Instruction {
   std::uint8_t immediate_size;
   std::int8_t x87_pushes;  ///< Negative for pops.
   Arithmetic arithmetic;
-  std::array<std::uint8_t, 8> unused;
+  Indexed indexed;
+  std::array<std::uint8_t, 9> unused;
 
   bool has(std::uint32_t any_trait) const noexcept { return (traits & any_trait) != 0; }
   bool operator==(const Instruction&) const = default;

@@ -72,7 +72,8 @@ void add_renaming_edits(Sample sample, Edits& edits) {
       if (cost.idiom != cost::Idiom::none) cost.idiom = idiom;
     });
   if (!sample.has(x86::vector)) return;
-  for (const cost::Domain domain : {cost::Domain::any, cost::Domain::integer, cost::Domain::floating})
+  for (const cost::Domain domain :
+       {cost::Domain::any, cost::Domain::integer, cost::Domain::floating})
     edits.emplace_back([=](FormCost& cost, Sample) { cost.domain = domain; });
 }
 
@@ -128,7 +129,9 @@ std::vector<Edit> edits_for(const FormCost& cost, const x86::Instruction& sample
 }
 
 std::vector<float> values_near(float value, const cost::ParameterInfo& parameter) {
-  std::vector<float> values = {value - 1, value + 1, value / 2, value * 2};
+  std::vector<float> values = {value / 2, value * 2};
+  if (parameter.kind != cost::ParameterInfo::power_of_two)
+    values.insert(values.end(), {value - 1, value + 1});
   if (parameter.kind == cost::ParameterInfo::real)
     values.insert(values.end(), {value * 0.8F, value * 0.95F, value * 0.99F, value * 1.01F,
                                  value * 1.05F, value * 1.25F, value + 0.2F, value + 4});
