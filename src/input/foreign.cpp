@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "input/assembly/syntax.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
@@ -85,7 +86,7 @@ void refuse_binary(StringRef contents, const std::string& name) {
   }
 }
 
-void refuse_foreign_text(const Text& text) {
+void refuse_foreign_text(const Text& text, bool could_be_source) {
   constexpr std::size_t most_lines = 400;
   constexpr std::size_t most_characters = 160;
   for (const Language& language : languages) {
@@ -94,6 +95,10 @@ void refuse_foreign_text(const Text& text) {
       const StringRef code = line.text.trim().take_front(most_characters);
       const bool comment = code.starts_with("# ") || code.starts_with("//") ||
                            (code.starts_with(";") && !code.contains("ModuleID"));
+      // Source text has a place in a disassembly, and a demangled call reads like C.
+      const bool source = StringRef(language.what).ends_with("source");
+      if (source && (!could_be_source || looks_like_instruction(code) || code.ends_with(":")))
+        continue;
       if (!comment && pattern.match(code))
         text.fail_at(line.number, fmt::format("this is {}; {}", language.what, language.advice));
     }

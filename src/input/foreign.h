@@ -12,6 +12,6 @@ void refuse_binary(StringRef contents, const std::string& name);
 
 /// Throws Failure if the text is in another language or for another architecture. It judges by
 /// single lines, so it is for text that has already failed to read.
-void refuse_foreign_text(const Text& text);
+void refuse_foreign_text(const Text& text, bool could_be_source);
 
 }  // namespace cyclecast::input

@@ -14,8 +14,16 @@ namespace {
 
 constexpr StringRef separators = " \t\r\n,;:-+\"'`[]{}()\\";
 
-/// Drops a comment from the front of `text`, if one starts there.
+/// Drops from the front of `text` a comment, or what a language wants among the items of a list.
 bool skip_comment(StringRef& text) {
+  if (text.consume_front("(byte)") || text.consume_front("u8,") || text.consume_front("u8]"))
+    return true;
+  if (StringRef rest = text;
+      rest.consume_front("\n") &&
+      (rest = rest.ltrim().drop_while(llvm::isAlnum).ltrim(' ')).consume_front("+=")) {
+    text = rest;
+    return true;
+  }
   const StringRef after_semicolon = text.starts_with("; ") ? text.substr(2).ltrim(' ') : "";
   const StringRef word = after_semicolon.take_while(llvm::isAlpha);
   if (text.starts_with("/*"))
@@ -35,8 +43,13 @@ StringRef initializer(StringRef text) {
     return rest;
   };
   StringRef value = advance_to(text, '=');
-  if (value.empty()) return text;
-  value = value.drop_front().ltrim();
+  if (!value.empty())
+    value = value.drop_front().ltrim();
+  else if (text.contains("fromhex("))
+    value = text;
+  else if (value = advance_to(text, '{');
+           !value.ltrim("{ \t\n").starts_with("0x") || !value.rtrim().ends_with(";"))
+    return text;
   // A constructor or a type before the list: bytes.fromhex(, new byte[] {, vec![, &[.
   const StringRef head = value.take_until([](char c) { return StringRef("([{\"'\n").contains(c); });
   if (!head.empty() && !llvm::isDigit(head[0]) && !is_hex(head.take_front(2)) && head[0] != '\\')
@@ -139,8 +152,12 @@ bool looks_like_hex(const Text& text) {
     if (digits == 0 && word.size() > 2 && std::ranges::all_of(word, llvm::isAlpha) &&
         (count < word.size() || word.size() % 2 == 1))
       return false;
-    if (digits == 0 && word.equals_insensitive("db") && rest.substr(2).ltrim().starts_with("0x"))
-      return false;
+    const bool data =
+        rest.starts_with(".byte") ||
+        (has_word("db", word) &&
+         rest.substr(2).ltrim().take_front(4).find_first_of(",xhH") != StringRef::npos &&
+         !rest.substr(2).starts_with(","));
+    if (data && digits < 8) return false;
     digits += count;
     others += word.size() - count - (word.size() > 2 && word.ends_with_insensitive("h"));
     rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));

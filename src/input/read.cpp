@@ -90,12 +90,13 @@ void read_text(StringRef contents, const Source& source, const Take& take) {
     else
       program = read_program(text, format);
   } catch (const Failure&) {
-    if (!source.hex) refuse_foreign_text(text);
+    if (!source.hex)
+      refuse_foreign_text(text, format != Format::disassembly && format != Format::listing);
     throw;
   }
   if (format == Format::hex) return read_bytes(bytes, source, take);
   if (std::ranges::all_of(program, [](const Section& section) { return section.bytes.empty(); }))
-    refuse_foreign_text(text);
+    refuse_foreign_text(text, true);
   find_regions(program, text.name, source.symbol, take);
 }
 

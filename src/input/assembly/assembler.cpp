@@ -124,7 +124,9 @@ Assembled assemble(std::span<const std::string_view> statements, Toolchain toolc
   using std::unique_ptr;
   const llvm::Triple triple("x86_64-unknown-linux-gnu");
   const llvm::Target& target = x86_target(triple);
-  const llvm::MCTargetOptions options;
+  llvm::MCTargetOptions options;
+  options.MCSaveTempLabels = true;  // So that a .L label may be missing, as those of data are.
+
   const unique_ptr<llvm::MCRegisterInfo> registers(target.createMCRegInfo(triple));
   const unique_ptr<llvm::MCAsmInfo> syntax(target.createMCAsmInfo(*registers, triple, options));
   const unique_ptr<llvm::MCInstrInfo> instructions(target.createMCInstrInfo());

@@ -121,7 +121,9 @@ bool read_assignment(AssemblyState& state, StringRef name, StringRef arguments, 
                 value.contains('\\');
     return "";
   });
-  if (constant) {
+  if (constant && state.spelling.dialect == Dialect::masm) {
+    state.definitions[symbol.trim().str()] = StringRef(number).trim();
+  } else if (constant) {
     state.constants.insert(symbol.trim().str());
     state.emit(Role::other, fmt::format(".set {}, {}", std::string_view(symbol), number));
   } else if (!directive && value.contains_insensitive(" ptr ")) {  // IDA's var_8 = qword ptr -8.

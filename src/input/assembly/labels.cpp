@@ -73,7 +73,7 @@ class Labels {
     // An offset from here, from a label, or from the start of the code.
     const StringRef base = name.take_until([](char c) { return c == '+' || c == '-'; });
     const std::string offset = respell_numbers(name.substr(base.size()), Dialect::nasm);
-    if (base.trim() == "." || base.trim() == "$") return "." + offset;
+    if (base.trim() == "." || base.trim() == "$") return fmt::format(".Lat{}{}", index, offset);
     if (const auto label = find(base.trim(), index)) return fmt::format(".Lat{}{}", *label, offset);
     if (const std::string number = respell_numbers(name, Dialect::nasm);
         is_decimal(number) && number.size() < 8)
@@ -140,9 +140,10 @@ void drop_constants(AssemblyState& state) {
     const bool bytes = std::none_of(first, end, [](const Statement& one) {
       return one.role == Role::data && !one.text.starts_with(".byte");
     });
-    const bool could_be_code =
-        bytes && (!any_instruction || !(StringRef(first->name).ltrim('.').starts_with("LC") ||
-                                        first->name.starts_with(".L.")));
+    const bool names_constant = StringRef(first->name).ltrim('.').starts_with("LC") ||
+                                first->name.starts_with(".L.") ||
+                                state.spelling.dialect == Dialect::masm;
+    const bool could_be_code = bytes && (!any_instruction || !names_constant);
     const bool data = first->role == Role::label && !reachable && !targets.contains(first->name) &&
                       !state.declared.contains(first->name) && !could_be_code &&
                       std::none_of(first, end, has_role(Role::instruction));
@@ -165,7 +166,11 @@ void resolve_labels(AssemblyState& state) {
   for (std::size_t index = 0; index < statements.size() && !state.bytes_given; ++index) {
     Statement& statement = statements[index];
     if (statement.role == Role::label) statement.text = labels.definition(index);
-    if (is_transfer(statement)) statement.text += " " + labels.target(index);
+    if (!is_transfer(statement)) continue;
+    statement.text += " " + labels.target(index);
+    if (StringRef(statement.name).ltrim(".$").ltrim().find_first_of("+-") == 0 ||
+        statement.name == "." || statement.name == "$")
+      statement.text.insert(0, fmt::format(".Lat{}: ", index));
   }
 }
 

@@ -86,7 +86,12 @@ bool read_nasm_or_masm_directive(AssemblyState& state, StringRef statement) {
   }
   if (dialect == Dialect::att || state.syntax_declared) return false;
   if (statement.starts_with("[")) statement = statement.drop_front().rtrim(']');
-  const StringRef first = take_word(statement);
+  StringRef first = take_word(statement);
+  // Compiler Explorer demangles the name before these.
+  if (statement.ends_with(" PROC") || statement.ends_with(" ENDP")) {
+    first = StringRef(first.data(), statement.end() - first.data()).drop_back(5).rtrim();
+    statement = statement.take_back(4);
+  }
   const StringRef arguments = statement;
   const StringRef second = take_word(statement);
   if (is_mnemonic(first) && !has_word("proc endp", second)) return false;

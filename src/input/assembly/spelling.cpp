@@ -56,11 +56,47 @@ std::string without_demangled_name(StringRef operands, Dialect dialect) {
   return (operands.take_front(begin) + " symbol" + operands.substr(end)).str();
 }
 
+/// Names that only a Windows assembler takes, such as ?x@@3HA, become a plain one.
+std::string without_decorated_names(StringRef operands) {
+  if (operands.find_first_of("@?") == StringRef::npos) return operands.str();
+  return replace_words(operands, [](StringRef word) {
+    const StringRef suffix = word.split('@').second;
+    const bool relocation =
+        suffix.starts_with_insensitive("got") || suffix.starts_with_insensitive("tls") ||
+        suffix.starts_with_insensitive("plt") || suffix.ends_with_insensitive("tpoff");
+    if (!word.contains('?') && (suffix.empty() || relocation)) return word.str();
+    return std::string(word.starts_with("$") ? "$symbol" : "symbol");
+  });
+}
+
 /// objdump spells out the fixed operands of string instructions, and LLVM would add a prefix.
 void drop_default_segments(std::string& operands) {
   for (const std::string_view segment : {"%ds:(%rsi)", "ds:[rsi]", "%ds:(%rbx)", "ds:[rbx]"})
     if (const std::size_t found = operands.find(segment); found != std::string::npos)
       operands.erase(found, segment.find(':') + 1);
+}
+
+/// Whether LLVM would swap the sources to save a byte. The GNU assembler never does, and clang
+/// has done so before it prints.
+bool would_commute(StringRef mnemonic, StringRef operands, Dialect dialect) {
+  if (!mnemonic.consume_front("v") || operands.find_first_of("([{kz") != StringRef::npos)
+    return false;
+  const bool real = mnemonic.consume_back("ps") || mnemonic.consume_back("pd") ||
+                    mnemonic.consume_back("ss") || mnemonic.consume_back("sd");
+  if (!has_word(
+          real ? "add mul and or xor cmp cmpeq cmpneq cmpord cmpunord"
+               : "paddb paddw paddd paddq paddsb paddsw paddusb paddusw pand por pxor pavgb pavgw "
+                 "pcmpeqb pcmpeqw pcmpeqd pmaddwd pmaxsw pmaxub pminsw pminub pmullw pmulhw "
+                 "pmulhuw pmuludq psadbw",
+          mnemonic))
+    return false;
+  std::vector<unsigned> numbers;
+  while (operands.contains("mm")) {
+    operands = operands.split("mm").second;
+    operands.consumeInteger(10, numbers.emplace_back());
+  }
+  return numbers.size() == 3 && std::ranges::max(numbers) < 16 &&
+         numbers[dialect == Dialect::att ? 0 : 2] >= 8;
 }
 
 }  // namespace
@@ -143,13 +179,16 @@ std::string respell_prefixes(StringRef prefixes) {
 
 std::string respell(StringRef instruction, const Spelling& spelling) {
   InstructionText parts(instruction);
-  std::string operands = without_demangled_name(parts.operands, spelling.dialect);
+  std::string operands =
+      without_decorated_names(without_demangled_name(parts.operands, spelling.dialect));
   drop_default_segments(operands);
   if (spelling.dialect != Dialect::att)
     operands = respell_intel(parts.mnemonic, operands, spelling);
   if (operands.empty() && is_prefix(parts.mnemonic)) return respell_prefixes(instruction);
   if (operands == "%ax,%ax" || operands == "ax, ax")
     if (parts.mnemonic.starts_with("xchg")) return ".byte 0x66, 0x90";
+  if (parts.prefixes.empty() && would_commute(parts.mnemonic, operands, spelling.dialect))
+    parts.prefixes = "{vex3}";
   return fmt::format("{}{} {}", respell_prefixes(parts.prefixes), parts.mnemonic, operands);
 }
 

@@ -45,7 +45,7 @@ std::optional<Dialect> assembler_of(StringRef line) {
   const StringRef rest = line;
   const StringRef second = take_word(line);
   if (has_word(".code .model includelib option extrn", first) ||
-      has_word("proc endp segment", second))
+      has_word("proc endp segment", second) || line.ends_with("PROC"))
     return Dialect::masm;
   if (has_word("bits [bits use64 default section [section global times %define %macro", first) &&
       !rest.contains(':') && !rest.contains('('))

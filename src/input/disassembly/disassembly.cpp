@@ -6,11 +6,12 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "input/assembly/draft.h"
 #include "input/assembly/spelling.h"
 #include "input/disassembly/outline.h"
+#include "input/instruction.h"
 
 namespace cyclecast::input {
 namespace {
@@ -34,14 +35,28 @@ Bytes long_nop(std::size_t length) {
 
 /// The name in `1190 <mix+0x10>`, or all of a target that is just a name.
 StringRef target_name(StringRef target) {
-  if (target.contains('<') && target.ends_with(">") &&
-      (target[0] == '<' || is_hex(target.split(' ').first.rsplit('x').first)))
-    return target.split('<').second.drop_back();
-  return is_hex(target.ltrim("0x")) ? "" : target;
+  StringRef rest = target;
+  if (is_hex(take_word(rest).ltrim("0x").rtrim("hH"))) target = rest;
+  return target.starts_with("<") && target.ends_with(">") ? target.drop_front().drop_back()
+                                                          : target;
+}
+
+/// Whom a row calls or jumps to, if that is the start of a symbol.
+StringRef destination_of(const Entry& entry, const InstructionText& parts) {
+  if (!entry.relocated_to.empty()) return entry.relocated_to;
+  StringRef name = target_name(parts.direct_target());
+  if (name.empty() && parts.is_call() && entry.row.comment.contains('<'))
+    name = target_name(entry.row.comment.ltrim("# "));
+  return name.contains("+0x") || is_decimal(name.rsplit('+').second) ? "" : name;
 }
 
 std::optional<std::uint64_t> target_address(StringRef target) {
-  StringRef digits = target.take_until(llvm::isSpace);
+  // Windows debuggers put the address last, in brackets.
+  if (target.ends_with(")") && target.contains(" ("))
+    target = target.rsplit(" (").second.drop_back();
+  std::string number = target.take_until(llvm::isSpace).str();
+  std::erase(number, '`');
+  StringRef digits = number;
   if (!digits.consume_front("0x")) digits.consume_back_insensitive("h");
   std::uint64_t address = 0;
   if (digits.getAsInteger(16, address)) return std::nullopt;
@@ -52,81 +67,121 @@ class Writer {
  public:
   Writer(Draft& draft, Dialect dialect) : draft_(draft), spelling_{dialect} {}
 
-  void write(const Stretch& stretch) {
-    ++number_;
-    addresses_.clear();
-    labels_.clear();
+  void write(const Stretch& stretch, std::size_t number) {
+    lines_by_address_.clear();
+    lines_by_name_.clear();
+    function_ = 0;
     for (const Entry& entry : stretch) {
-      if (entry.row.address) addresses_.insert(*entry.row.address);
-      for (const Symbol& symbol : entry.symbols) labels_.emplace(symbol.name, entry.row.line);
+      if (entry.row.address) lines_by_address_.emplace(*entry.row.address, entry.row.line);
+      if (starts_function(entry)) function_ = entry.row.line;
+      for (const Symbol& symbol : entry.symbols)
+        lines_by_name_.emplace(
+            std::pair(symbol.kind == SymbolKind::label ? function_ : 0, symbol.name),
+            entry.row.line);
     }
-    draft_.switch_section(stretch.front().row.line, number_);
+    draft_.switch_section(stretch.front().row.line, number);
+    function_ = 0;
     for (const Entry& entry : stretch) write(entry);
   }
 
  private:
+  static bool starts_function(const Entry& entry) {
+    return !entry.symbols.empty() && entry.symbols.front().kind != SymbolKind::label;
+  }
+
   void write(const Entry& entry) {
     const Row& row = entry.row;
+    if (starts_function(entry)) function_ = row.line;
     for (const Line& marker : entry.markers_before) draft_.add_marker(marker.number, marker.text);
     if (entry.source.line > 0) draft_.sources.push_back(entry.source);
     for (const Symbol& symbol : entry.symbols)
       draft_.add(row.line, Role::label, "", symbol.name).kind = symbol.kind;
-    if (!entry.symbols.empty())
-      draft_.add(row.line, Role::other, fmt::format(".Lline{}:", row.line));
-    if (row.address && row.bytes.empty() && addresses_seen_.emplace(number_, *row.address).second)
-      draft_.add(row.line, Role::other, address_label(*row.address) + ":");
+    if (row.bytes.empty()) draft_.add(row.line, Role::other, fmt::format(".Lline{}:", row.line));
 
     const InstructionText parts(row.instruction);
-    const StringRef target = parts.direct_target();
+
     if (!row.bytes.empty())
       draft_.add_bytes(row.line, row.bytes);
-    else if (entry.length > 0 && parts.mnemonic.starts_with("nop") &&
-             (entry.length > 3 || parts.operands.contains("ax")))
+    else if (entry.length > 1 && parts.mnemonic.starts_with("nop"))
       draft_.add_bytes(row.line, long_nop(entry.length));
-    else if (!target.empty())
-      draft_.add(row.line, Role::instruction, jump(entry, parts, target));
+    else if (!parts.direct_target().empty())
+      draft_.add(row.line, Role::instruction, jump(entry, parts));
     else
-      draft_.add(row.line, Role::instruction, respell(row.instruction.split(" <").first, spelling_))
-          .length = entry.length;
-    Statement& statement = draft_.statements.back();
-    statement.address = row.address;
-    statement.name = !entry.relocated_to.empty() ? entry.relocated_to
-                     : target.empty() && parts.is_call() && row.comment.ends_with(">")
-                         ? row.comment.split('<').second.drop_back()
-                         : target_name(target);
+      draft_.add(row.line, Role::instruction, instruction(entry)).length = entry.length;
+    draft_.statements.back().address = row.address;
+    draft_.statements.back().name = destination_of(entry, parts);
     for (const Line& marker : entry.markers_after) draft_.add_marker(marker.number, marker.text);
   }
 
-  std::string address_label(std::uint64_t address) const {
-    return fmt::format(".L{}_{:x}", number_, address);
+  std::string instruction(const Entry& entry) const {
+    std::string text = entry.row.instruction.str();
+    // A symbol in angle brackets is a remark. --symbolize-operands prints it in place of rip.
+    if (const std::size_t open = text.find('<'); open != std::string::npos && open > 0) {
+      text.erase(open);
+      const std::string operands = InstructionText(text).operands.str();
+      std::size_t hole = std::min(text.find(" ,"), text.find("\t,"));
+      if (operands.empty() || operands.ends_with(',') || operands.ends_with("ptr") ||
+          operands == "*")
+        hole = text.size();
+      if (hole != std::string::npos)
+        text.insert(hole, spelling_.dialect == Dialect::att ? " (%rip)" : " [rip]");
+    }
+    text = respell(text, spelling_);
+    if (entry.length == 0) lengthen(text, text.find(" 0x0(") != std::string::npos ? 1 : 0);
+    return text;
   }
 
-  std::string jump(const Entry& entry, const InstructionText& parts, StringRef target) const {
-    const std::optional<std::uint64_t> address = target_address(target);
-    const auto [base, offset] = target_name(target).rsplit("+0x");
-    std::string to = "elsewhere";
-    if (const auto label = labels_.find(base.str());
-        label != labels_.end() && !(address && entry.row.address))
-      to = fmt::format(".Lline{}+0x0{}", label->second, is_hex(offset) ? offset.str() : "");
-    if (address && addresses_.contains(*address)) {
-      to = address_label(*address);
-    } else if (address && entry.length > 0) {
-      const auto distance = static_cast<std::int64_t>(*address - *entry.row.address);
-      if (distance == static_cast<std::int32_t>(distance))
-        to = fmt::format(".{:+}", distance - static_cast<int>(parts.prefixes.count(' ') > 0));
+  std::string target(const Row& row, StringRef written) const {
+    if (const std::optional<std::uint64_t> address = target_address(written)) {
+      if (const auto found = lines_by_address_.find(*address); found != lines_by_address_.end())
+        return fmt::format(".Lline{}", found->second);
+      const auto distance = static_cast<std::int64_t>(*address - row.address.value_or(0));
+      if (row.address && distance == static_cast<std::int32_t>(distance))
+        return fmt::format(".Lline{}{:+}", row.line, distance);
     }
+    const auto [name, offset] = target_name(written).rsplit("+0x");
+    for (const unsigned scope : {function_, 0U})
+      if (const auto found = lines_by_name_.find({scope, name.str()});
+          found != lines_by_name_.end())
+        return fmt::format(".Lline{}+0x0{}", found->second, is_hex(offset) ? offset.str() : "");
+    return "elsewhere";
+  }
+
+  std::string jump(const Entry& entry, const InstructionText& parts) const {
     const bool wide = entry.length >= 5 && parts.is_jump();
     return fmt::format("{}{}{} {}", respell_prefixes(parts.prefixes), wide ? "{disp32} " : "",
-                       parts.mnemonic.substr(0, parts.mnemonic.find(',')), to);
+                       parts.mnemonic.substr(0, parts.mnemonic.find(',')),
+                       target(entry.row, parts.direct_target()));
   }
 
   Draft& draft_;
   Spelling spelling_;
-  std::size_t number_ = 0;
-  std::set<std::uint64_t> addresses_;
-  std::set<std::pair<std::size_t, std::uint64_t>> addresses_seen_;
-  std::map<std::string, unsigned> labels_;  ///< With the line of each.
+  unsigned function_ = 0;  ///< The line on which it starts. Local labels are named within it.
+  std::map<std::uint64_t, unsigned> lines_by_address_;
+  std::map<std::pair<unsigned, std::string>, unsigned> lines_by_name_;
 };
+
+/// Any bytes may happen to decode, but those of another architecture do not do so row by row.
+void check_architecture(const Text& text, const std::vector<Stretch>& stretches) {
+  std::size_t rows = 0;
+  std::vector<unsigned> misfits;
+  for (const Stretch& stretch : stretches) {
+    for (const Entry& entry : stretch) {
+      const Row& row = entry.row;
+      if (row.bytes.empty() || row.instruction.empty()) continue;
+      const auto decoded = decode(row.bytes);
+      const InstructionText parts(row.instruction);
+      if (has_word("push pushl", parts.mnemonic) &&
+          has_word("ebp ebx esi edi", parts.operands.ltrim('%')))
+        text.fail_at(row.line, "this is 32-bit x86, not x86-64; compile it with -m64");
+      ++rows;
+      if (decoded ? decoded->length != row.bytes.size() : !dialect_of_instruction(row.instruction))
+        misfits.push_back(row.line);
+    }
+  }
+  if (2 * misfits.size() > rows)
+    text.fail_at(misfits.front(), "these bytes are not one x86-64 instruction");
+}
 
 Dialect dialect_of(const std::vector<Stretch>& stretches) {
   for (const Stretch& stretch : stretches)
@@ -139,11 +194,13 @@ Dialect dialect_of(const std::vector<Stretch>& stretches) {
 
 Program read_disassembly(const Text& text) {
   const std::vector<Stretch> stretches = outline(text);
+  check_architecture(text, stretches);
   const Dialect dialect = dialect_of(stretches);
   Draft draft;
   draft.add(0, Role::other, dialect_directive(dialect));
   Writer writer(draft, dialect);
-  for (const Stretch& stretch : stretches) writer.write(stretch);
+  for (std::size_t number = 0; number < stretches.size(); ++number)
+    writer.write(stretches[number], number);
   return assemble_draft(std::move(draft), text);
 }
 

@@ -16,11 +16,12 @@ struct Row {
   StringRef function;  ///< From an annotation such as <mix+16>.
   Bytes bytes;
   StringRef instruction;  ///< Without its comment.
+  StringRef doubtful;     ///< What stands in its place, if that does not look like one.
   StringRef comment;
   StringRef rest;         ///< The line after any profiler's columns.
   bool profiled = false;  ///< It has a profiler's columns.
 
-  bool is_code() const { return !bytes.empty() || !instruction.empty(); }
+  bool is_code() const { return (address && !bytes.empty()) || !instruction.empty(); }
 };
 
 Row parse_row(const Line& line);

@@ -40,6 +40,9 @@ class Outliner {
     for (const Line& line : text_.lines) {
       Row row = parse_row(line);
       if (skipping_ && !row.rest.starts_with("Disassembly of section")) continue;
+      if (continue_bytes(row)) continue;
+      if (row.instruction.empty() && is_next_address(row) && !row.doubtful.contains("R_X86_64_"))
+        row.instruction = row.doubtful;
       // Between rows with addresses, a line that reads like an instruction is source text.
       const bool source = !row.address && !row.profiled && addressed_;
       if (row.is_code() && !source)
@@ -52,15 +55,29 @@ class Outliner {
   }
 
  private:
+  bool is_next_address(const Row& row) const {
+    if (!row.address || group_.empty() || !group_.back().row.address || row.profiled) return false;
+    return *row.address - *group_.back().row.address - 1 < longest_instruction &&
+           row.rest.contains(": ") && !row.rest.ends_with(":");
+  }
+
+  /// A long instruction's bytes go on over further lines.
+  bool continue_bytes(const Row& row) {
+    if (row.bytes.empty() || !row.instruction.empty() || group_.empty()) return false;
+    Row& last = group_.back().row;
+    const bool follows = last.address && !row.rest.starts_with("-")
+                             ? row.address == *last.address + last.bytes.size()
+                             : !row.address;
+    if (last.instruction.empty() || last.bytes.empty() || !follows) return false;
+    last.bytes.insert(last.bytes.end(), row.bytes.begin(), row.bytes.end());
+    return true;
+  }
+
   void add(Row row) {
-    addressed_ |= row.address && !row.profiled && (!row.bytes.empty() || !group_.empty()) &&
-                  (group_.empty() || group_.back().row.address);
-    if (row.instruction.empty() && !group_.empty() && !group_.back().row.bytes.empty() &&
-        row.address == group_.back().row.address.value_or(0) + group_.back().row.bytes.size()) {
-      Bytes& bytes = group_.back().row.bytes;  // A long instruction's second line.
-      bytes.insert(bytes.end(), row.bytes.begin(), row.bytes.end());
-      return;
-    }
+    addressed_ |= row.address && !row.profiled &&
+                  (!row.bytes.empty() || (!group_.empty() && group_.back().row.address) ||
+                   !next_.symbols.empty());
+
     if (!row.function.empty() && row.function != function_) start_function(row.function);
     if (const auto source = source_line_in(row.comment)) next_.source = *source;
     next_.row = std::move(row);

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "input/assembly/syntax.h"
 #include "input/disassembly/disassembly.h"
@@ -19,8 +20,10 @@ bool is_percentage(StringRef word) {
 
 /// Box drawing and arrows, in Unicode or, as objdump --visualize-jumps has them, in ASCII.
 StringRef skip_art(StringRef text) {
-  return text.drop_while(
-      [](char c) { return !llvm::isASCII(c) || StringRef(" \t|/\\->+,'").contains(c); });
+  const StringRef rest = text.drop_while(
+      [](char c) { return !llvm::isASCII(c) || StringRef(" \t|/\\->+,'X").contains(c); });
+  const bool in_mnemonic = rest.size() < text.size() && rest.data()[-1] == 'X';
+  return text.take_back(rest.size() + in_mnemonic);
 }
 
 /// Removes perf's sample counts and the bar after them.
@@ -99,6 +102,22 @@ void split_comment(StringRef text, Row& row) {
   row.comment = text.substr(end).trim();
 }
 
+/// Source lines and titles come between the rows, but what is misspelt or too new must not vanish.
+bool holds_instruction(const Row& row, bool bytes_in_pairs) {
+  if (row.instruction.contains("R_X86_64_")) return false;
+  const bool known = looks_like_instruction(row.instruction);
+  if (!row.address) {
+    // A number before an instruction may be that of a source line.
+    if (!row.bytes.empty()) return known && (valid_length(row.bytes) > 0 || row.bytes.size() >= 7);
+    return known || (row.profiled && !row.instruction.contains(';') &&
+                     dialect_of_instruction(row.instruction) == Dialect::att);
+  }
+  if (known || row.rest.contains(":\t") || row.rest.contains(":  ") || row.rest.contains(": \t"))
+    return true;
+  return !row.bytes.empty() &&
+         (bytes_in_pairs || is_mnemonic(InstructionText(row.instruction).mnemonic));
+}
+
 }  // namespace
 
 Row parse_row(const Line& line) {
@@ -107,34 +126,18 @@ Row parse_row(const Line& line) {
   row.profiled = take_profile(text);
   row.rest = text.trim();
   text = row.rest;
-  if (!text.consume_front("=>")) text.consume_front("->");
+  // The current instruction, or the bytes that ndisasm had no room for.
+  if (!text.consume_front("=>") && !text.consume_front("->")) text.consume_front("-");
   text = text.ltrim();
-  take_address(text, row);
+  if (!row.rest.starts_with("-") || row.rest.starts_with("->")) take_address(text, row);
   if (row.address || row.profiled || !llvm::isASCII(text.take_front())) text = skip_art(text);
-  const StringRef with_bytes = text;
+  const bool in_pairs = text.size() > 2 && llvm::isSpace(text[2]);
   if (!row.profiled || row.address) take_bytes(text, row);
   split_comment(text, row);
-
-  const InstructionText parts(row.instruction);
-  const bool known = looks_like_instruction(row.instruction);
-  const bool pairs =
-      with_bytes.size() == 2 || (with_bytes.size() > 2 && llvm::isSpace(with_bytes[2]));
-  const bool column =
-      row.rest.contains(":\t") || row.rest.contains(":  ") || row.rest.contains(": \t");
-  if (known) {
-    // With no address, a number before an instruction may be a source line's: check that it
-    // decodes.
-    if (!row.address && !row.bytes.empty() && valid_length(row.bytes) == 0 && row.bytes.size() < 7)
-      row.instruction = "";
-  } else if (!row.address || (row.bytes.empty() ? !column || parts.mnemonic.starts_with("r_x86")
-                                                : !pairs && !column && !row.instruction.empty() &&
-                                                      !is_mnemonic(parts.mnemonic))) {
-    // What is misspelt or too new must not vanish, if it shows that it is an instruction.
-    const bool registers = row.profiled && row.bytes.empty() && !row.instruction.contains(';') &&
-                           dialect_of_instruction(row.instruction) == Dialect::att;
-    if (!registers) row.instruction = "";
+  if (!text.trim().empty() && !holds_instruction(row, in_pairs)) {
+    row.doubtful = std::exchange(row.instruction, "");
+    row.bytes.clear();
   }
-  if (row.instruction.empty() && !(row.address && text.trim().empty())) row.bytes.clear();
   return row;
 }
 
@@ -150,6 +153,10 @@ bool looks_like_disassembly(const Text& text) {
               (row.rest.ends_with(">:") && (row.address || row.rest.starts_with("<"))) ||
               (row.profiled && row.is_code());
     if (!looks_like_instruction(row.instruction)) continue;
+    // f: and add: are more likely labels than addresses.
+    const bool wordlike =
+        row.bytes.empty() && std::ranges::all_of(row.rest.split(':').first, llvm::isAlpha);
+    if (row.address && wordlike) continue;
     ++(row.address || !row.bytes.empty() ? printed : bare);
   }
   return titled || printed > 2 * bare;

@@ -1,0 +1,56 @@
+// Short ways to read an input in a test.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "input/read.h"
+#include "testing.h"
+
+namespace cyclecast::testing {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+
+/// The regions of a file named "in" with these contents.
+inline std::vector<input::Region> regions_of(std::string_view contents, input::Source source = {}) {
+  source.path = "in";
+  std::vector<input::Region> regions;
+  input::for_each_region_in(contents, source,
+                            [&](input::Region&& one) { regions.push_back(std::move(one)); });
+  return regions;
+}
+
+/// The regions' bytes, with a space between regions; or the message if there are none.
+inline std::string hex_of(std::string_view contents, const input::Source& source = {}) {
+  std::string all;
+  const std::string failure = failure_of([&] {
+    for (const input::Region& region : regions_of(contents, source))
+      all += (all.empty() ? "" : " ") + to_hex(region.bytes);
+  });
+  return all.empty() ? failure : all;
+}
+
+inline std::vector<std::string> names_of(std::string_view contents,
+                                         const input::Source& source = {}) {
+  std::vector<std::string> names;
+  for (const input::Region& region : regions_of(contents, source)) names.push_back(region.name);
+  return names;
+}
+
+struct Case {
+  std::string_view input;
+  std::string_view expected;
+};
+
+inline void expect_bytes(std::initializer_list<Case> cases) {
+  for (const auto& [input, hex] : cases) EXPECT_EQ(hex_of(input), hex) << input;
+}
+
+inline void expect_errors(std::initializer_list<Case> cases) {
+  for (const auto& [input, message] : cases)
+    EXPECT_THAT(hex_of(input), HasSubstr(std::string(message))) << input;
+}
+
+}  // namespace cyclecast::testing
