@@ -25,16 +25,31 @@ std::optional<SourceLine> source_line_in(StringRef text) {
 
 /// objdump heads a hand-written label as it does a function.
 SymbolKind kind_of_heading(StringRef name) {
-  if (name.starts_with("_Z") || name.contains('(') || name.contains('@') || name.contains(".cold"))
+  if (name.starts_with("_Z") || name.contains('(') || name.contains("@@") || name.contains(".cold"))
     return SymbolKind::function;
-  if (name.starts_with(".L") || (name.starts_with("L") && is_decimal(name.drop_front())))
+  if (name.starts_with(".L") || name.starts_with("$") ||
+      (name.starts_with("L") && is_decimal(name.drop_front())))
     return SymbolKind::label;
   return SymbolKind::unsure;
 }
 
+/// Whether every instruction has an address. On perf's screen only the targets of jumps do.
+bool has_addresses(const Text& text) {
+  constexpr std::size_t enough = 5000;
+  bool any = false;
+  for (const Line& line : std::span(text.lines).first(std::min(text.lines.size(), enough))) {
+    const Row row = parse_row(line);
+    if (row.instruction.empty()) continue;
+    const bool arrow = !llvm::isASCII(row.rest.take_front());
+    if (!row.address && (row.profiled || arrow)) return false;
+    any |= row.address.has_value();
+  }
+  return any;
+}
+
 class Outliner {
  public:
-  explicit Outliner(const Text& text) : text_(text) {}
+  explicit Outliner(const Text& text) : text_(text), addressed_(has_addresses(text)) {}
 
   std::vector<Stretch> run() {
     for (const Line& line : text_.lines) {
@@ -43,8 +58,11 @@ class Outliner {
       if (continue_bytes(row)) continue;
       if (row.instruction.empty() && is_next_address(row) && !row.doubtful.contains("R_X86_64_"))
         row.instruction = row.doubtful;
-      // Between rows with addresses, a line that reads like an instruction is source text.
-      const bool source = !row.address && !row.profiled && addressed_;
+      // Among rows with addresses, a line that reads like an instruction is source text.
+      const bool source = !row.address && addressed_;
+      if (source && dialect_of_instruction(row.instruction) && !std::exchange(warned_, true))
+        warn("{}", text_.message(row.line,
+                                 "lines with no address are taken for source text and left out"));
       if (row.is_code() && !source)
         add(std::move(row));
       else
@@ -74,10 +92,6 @@ class Outliner {
   }
 
   void add(Row row) {
-    addressed_ |= row.address && !row.profiled &&
-                  (!row.bytes.empty() || (!group_.empty() && group_.back().row.address) ||
-                   !next_.symbols.empty());
-
     if (!row.function.empty() && row.function != function_) start_function(row.function);
     if (const auto source = source_line_in(row.comment)) next_.source = *source;
     next_.row = std::move(row);
@@ -114,12 +128,14 @@ class Outliner {
             fmt::format("this is code for {}, not x86-64; compile it for x86-64", excerpt(format)));
     } else if (text.consume_front("Disassembly of section ")) {
       close_group();
+      headed_ = true;
       skipping_ = text.starts_with(".plt");
     } else if (text.consume_front("Dump of assembler code")) {
       close_group();
-      sorted_ = true;
+      sorted_ = headed_ = true;
       if (text.consume_front(" for function ")) start_function(text.rtrim(':'));
     } else if (text.ends_with(">:") && (text[0] == '<' || is_hex(text.split(" <").first))) {
+      headed_ = true;
       const StringRef name = text.split('<').second.drop_back(2);
       if (!name.starts_with(".text") && !name.starts_with(".data"))
         start_function(name, kind_of_heading(name));
@@ -147,13 +163,11 @@ class Outliner {
       next_.source = {file_.str(), line};  // gdb's disassemble /s.
     } else if (text.ends_with(":") && rest.empty() && text.contains('.')) {
       file_ = text.drop_back();
-    } else if (text.ends_with(":") && !addressed_ && !sorted_ && !row_is_title(text)) {
-      start_function(text.drop_back(), kind_of_heading(text));
+    } else if (text.ends_with(":") && !text.contains(": ") && next_.symbols.empty() && !headed_ &&
+               !text.starts_with("Address range") && !text.starts_with(";")) {
+      // Compiler Explorer and Visual C++ write plain labels.
+      start_function(text.drop_back(), kind_of_heading(text.drop_back()));
     }
-  }
-
-  bool row_is_title(StringRef text) const {
-    return !next_.symbols.empty() || !group_.empty() || text.contains(": ");
   }
 
   /// Cuts the rows since the last title wherever the addresses skip.
@@ -186,14 +200,16 @@ class Outliner {
   }
 
   const Text& text_;
+  bool addressed_;
   std::vector<Stretch> stretches_;
   std::vector<Entry> group_;
   Entry next_;
   StringRef function_;
   StringRef file_;
-  bool addressed_ = false;
+  bool warned_ = false;
   bool skipping_ = false;
   bool sorted_ = false;
+  bool headed_ = false;  ///< Whether functions have headings, so that other labels are source text.
 };
 
 }  // namespace

@@ -132,7 +132,9 @@ Row parse_row(const Line& line) {
   if (!row.rest.starts_with("-") || row.rest.starts_with("->")) take_address(text, row);
   if (row.address || row.profiled || !llvm::isASCII(text.take_front())) text = skip_art(text);
   const bool in_pairs = text.size() > 2 && llvm::isSpace(text[2]);
-  if (!row.profiled || row.address) take_bytes(text, row);
+  // perf annotate --stdio gives every instruction an address.
+  if (row.profiled && !row.address && line.text.ltrim().starts_with(":")) return row;
+  take_bytes(text, row);
   split_comment(text, row);
   if (!text.trim().empty() && !holds_instruction(row, in_pairs)) {
     row.doubtful = std::exchange(row.instruction, "");
