@@ -2,6 +2,7 @@ cyclecast_library(cost
   api.cpp bounds.cpp c_api.cpp chains.cpp cost_row.cpp cpu_list.cpp cpu_model.cpp critical_chain.cpp
   cycle_mean.cpp explanation.cpp front_end.cpp memory.cpp messages.cpp model_file.cpp parameters.cpp
   port_sets.cpp ports.cpp registry.cpp steps.cpp
+  linear/features.cpp linear/files.cpp linear/graph.cpp linear/models.cpp
   USES cyclecast_x86)
 add_library(cyclecast::cyclecast ALIAS cyclecast_cost)
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cost/cpu_list.h"
+#include "cost/linear/files.h"
 #include "cost/model_file.h"
 #include "support/embedded_file.h"
 #include "support/error.h"
@@ -74,7 +75,9 @@ CpuModel model_for_cpu(std::string_view name) {
 CpuModel llvm_model(std::string_view name) { return llvm_model(find_cpu(name)); }
 
 std::shared_ptr<const CostModel> load_model(const std::string& path) {
-  return std::make_shared<CpuModel>(parse_cpu_model(read_file(path), path));
+  const std::string text = read_file(path);
+  if (linear::is_linear_model(text)) return linear::parse_linear_model(text, path);
+  return std::make_shared<CpuModel>(parse_cpu_model(text, path));
 }
 
 std::string calibration_path(std::string_view cpu) {

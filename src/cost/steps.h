@@ -8,6 +8,7 @@
 
 #include "cost/cpu_model.h"
 #include "cost/cycle_mean.h"
+#include "cost/linear/scratch.h"
 
 namespace cyclecast::cost {
 
@@ -38,6 +39,7 @@ struct Step {
 struct Workspace {
   DelayGraph graph;
   std::array<Step, max_block_instructions> steps;
+  linear::Scratch linear;
 };
 
 /// Uninitialised, so that only the pages that a block needs are ever touched.

@@ -1,6 +1,6 @@
-cyclecast_library(timing encoding.cpp llvm_mca.cpp refusals.cpp
-  generate/data_set.cpp generate/patterns.cpp generate/probes.cpp generate/sequences.cpp
-  USES cyclecast_process cyclecast_x86)
+cyclecast_library(timing encoding.cpp refusals.cpp
+  generate/patterns.cpp generate/probes.cpp generate/sequences.cpp
+  USES cyclecast_x86)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)

@@ -7,6 +7,7 @@ cyclecast_build_quickly(cyclecast_front_end)
 add_executable(cyclecast
   cpus.cpp
   generate.cpp
+  graph.cpp
   hand_over.cpp
   main.cpp
   measure.cpp
@@ -19,5 +20,6 @@ target_link_libraries(cyclecast PRIVATE
   cyclecast_measurement_report
   cyclecast_process
   cyclecast_report
+  cyclecast_sequence_sets
 )
 cyclecast_build_quickly(cyclecast HEADERS <CLI/CLI.hpp>)

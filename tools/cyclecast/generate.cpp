@@ -3,19 +3,19 @@
 #include "cost/cpu_list.h"
 #include "cyclecast/subcommands.h"
 #include "support/error.h"
-#include "timing/generate/data_set.h"
+#include "training/sequences/sequence_set.h"
 #include "x86/host.h"
 
 namespace cyclecast::tools {
 namespace {
 
-using timing::Labels;
+using training::Labels;
+using training::quick_rows_per_length;
 
 constexpr std::size_t most_rows = 1'000'000'000;
-constexpr std::size_t quick_rows_per_length = 4000;
 
 struct Options {
-  timing::DataSet set;
+  training::SequenceSet set;
   std::size_t per_length = 0;
   bool quick = false;
   std::string labels;
@@ -26,7 +26,7 @@ struct Options {
 };
 
 /// Shard 0 is shard N, so that people may count from either 0 or 1.
-void choose_shard(const std::string& text, timing::DataSet& set) {
+void choose_shard(const std::string& text, training::SequenceSet& set) {
   std::size_t number = 0;
   const char* const end = text.data() + text.size();
   const auto slash = std::from_chars(text.data(), end, number);
@@ -37,8 +37,8 @@ void choose_shard(const std::string& text, timing::DataSet& set) {
   set.shard = (number + set.shards - 1) % set.shards;
 }
 
-timing::DataSet chosen_set(const Options& options) {
-  timing::DataSet set = options.set;
+training::SequenceSet chosen_set(const Options& options) {
+  training::SequenceSet set = options.set;
   if (set.min_length > set.max_length) throw UsageFailure("--min-length is above --max-length");
   if (const std::size_t each = options.quick ? quick_rows_per_length : options.per_length)
     set.count = each * (set.max_length - set.min_length + 1);
@@ -63,10 +63,10 @@ timing::DataSet chosen_set(const Options& options) {
 }
 
 void generate(const Options& options) {
-  const timing::DataSet set = chosen_set(options);
-  const timing::DataSetTotals totals = options.output.empty() || options.output == "-"
-                                           ? timing::print_data_set(set, stdout)
-                                           : timing::write_data_set(set, options.output);
+  const training::SequenceSet set = chosen_set(options);
+  const training::SequenceTotals totals = options.output.empty() || options.output == "-"
+                                              ? training::print_sequences(set, stdout)
+                                              : training::write_sequences(set, options.output);
   if (totals.noisy > 0)
     warn("the machine was noisy: {} of {} labels are not clean; try a larger --patience",
          totals.noisy, totals.rows);
@@ -78,7 +78,7 @@ void generate(const Options& options) {
 
 void add_generate(CLI::App& blocks) {
   const auto options = std::make_shared<Options>();
-  timing::DataSet& set = options->set;
+  training::SequenceSet& set = options->set;
   CLI::App& command = *blocks.add_subcommand("generate", "Make random sequences, and label them");
   command.option_defaults()->always_capture_default();
   const CLI::Range rows(std::size_t{1}, most_rows);

@@ -3,6 +3,7 @@
 #include "report/block_scores.h"
 #include "support/error.h"
 #include "train/data_options.h"
+#include "train/linear_table.h"
 #include "train/subcommands.h"
 
 namespace cyclecast::tools {
@@ -16,6 +17,7 @@ struct Options {
   bool all = false;
   bool without_llvm_mca = false;
   bool json = false;
+  TableOptions table;
 };
 
 using Models = std::vector<std::shared_ptr<const cost::CostModel>>;
@@ -73,8 +75,19 @@ void add_blocks_evaluate(CLI::App& blocks) {
                      "How many of the worst blocks to list (default: 10)");
   command.add_flag("--no-llvm-mca", options->without_llvm_mca, "Leave llvm-mca out: it is slow");
   command.add_flag("--json", options->json, "Print JSON");
-  command.footer("Example:\n  cyclecast blocks evaluate timed.csv --mcpu skylake");
-  command.callback([options] { evaluate(*options); });
+  add_table_options(command, options->table);
+  command.get_option("DATA")->required(false);
+  command.footer(
+      "Examples:\n"
+      "  cyclecast blocks evaluate timed.csv --mcpu skylake\n"
+      "  cyclecast blocks evaluate --table --quick");
+  command.callback([options] {
+    TableOptions& table = options->table;
+    if (options->data.paths.empty() && !table.quick) throw CLI::RequiredError("DATA");
+    if (!table.wanted && !table.quick) return evaluate(*options);
+    if (options->without_llvm_mca) table.llvm_mca_blocks = 0;
+    print_table(table, options->data, options->cpu, options->models, options->json);
+  });
 }
 
 }  // namespace cyclecast::tools

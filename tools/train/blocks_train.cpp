@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "train/data_options.h"
+#include "train/linear_train.h"
 #include "train/subcommands.h"
 #include "training/blocks/fit.h"
 
@@ -18,6 +19,7 @@ struct Options {
   std::string cpu;
   std::string output;
   training::FitOptions fit;
+  LinearTrainOptions linear;
 };
 
 void train_bounds(const Options& options) {
@@ -49,7 +51,7 @@ void add_blocks_train(CLI::App& blocks) {
   CLI::App& command = *blocks.add_subcommand("train", "Fit a model to measured blocks");
   add_data_options(command, options->data);
   command.add_option("--kind", options->kind, "The kind of model (default: bounds, the main one)")
-      ->check(CLI::IsMember({"bounds"}));
+      ->check(CLI::IsMember(kind_names("bounds")));
   command.add_option("--mcpu", options->cpu, "The CPU that was measured (default: this one)")
       ->type_name("CPU");
   command
@@ -58,9 +60,16 @@ void add_blocks_train(CLI::App& blocks) {
   command.add_option("-o,--output", options->output, "Where to write the model")
       ->required()
       ->type_name("FILE");
+  add_linear_options(command, options->linear);
   command.footer(
-      "Example:\n  cyclecast blocks train timed.csv --mcpu skylake --output skylake.model");
-  command.callback([options] { train_bounds(*options); });
+      "Examples:\n"
+      "  cyclecast blocks train timed.csv --mcpu skylake --output skylake.model\n"
+      "  cyclecast blocks train timed.csv --kind static --weights relative --output static.json");
+  command.callback([options, &command] {
+    check_linear_options(command, options->kind);
+    if (options->kind == "bounds") return train_bounds(*options);
+    train_linear(options->kind, options->linear, options->data, options->cpu, options->output);
+  });
 }
 
 }  // namespace cyclecast::tools

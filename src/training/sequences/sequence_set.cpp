@@ -1,4 +1,4 @@
-#include "timing/generate/data_set.h"
+#include "training/sequences/sequence_set.h"
 
 #include <sys/file.h>
 
@@ -11,25 +11,25 @@
 #include "support/progress.h"
 #include "support/stored_file.h"
 #include "timing/generate/sequences.h"
-#include "timing/llvm_mca.h"
 #include "timing/measure.h"
 #include "timing/random.h"
+#include "training/blocks/llvm_mca.h"
 
-namespace cyclecast::timing {
+namespace cyclecast::training {
 namespace {
 
 constexpr StoredFormat format{"cyclecast-blocks", 1};
 constexpr std::size_t rows_per_write = 2000;
 
 /// A comment that says how the rows are made, and the columns' names.
-std::string heading(const DataSet& set) {
+std::string heading(const SequenceSet& set) {
   Json made = {{"cpu", set.cpu},       {"seed", set.seed},
                {"count", set.count},   {"lengths", {set.min_length, set.max_length}},
                {"memory", set.memory}, {"shard", {set.shard + 1, set.shards}}};
   if (set.labels == Labels::llvm_mca) made["labels"] = "llvm-mca 22";
   if (set.labels == Labels::measure)
     made.update({{"labels", "measure"},
-                 {"protocol", protocol_version},
+                 {"protocol", timing::protocol_version},
                  {"values", set.random_values ? "random" : "standard"},
                  {"processes", set.processes},
                  {"rounds", set.rounds}});
@@ -37,28 +37,35 @@ std::string heading(const DataSet& set) {
                      set.labels == Labels::none ? "hex" : "hex,cycles,clean,error");
 }
 
-std::uint64_t seed_of_row(const DataSet& set, std::size_t row) {
-  return Random(set.seed).bits() + row;
+std::uint64_t seed_of_row(const SequenceSet& set, std::size_t row) {
+  return timing::Random(set.seed).bits() + row;
 }
 
-std::vector<Measurement> label(const DataSet& set, std::span<const Bytes> blocks,
-                               std::size_t first_row) {
+Bytes sequence_of_row(const SequenceSet& set, const timing::Sequences& sequences, std::size_t row) {
+  const std::size_t length = set.min_length + row % (set.max_length - set.min_length + 1);
+  return sequences.make(seed_of_row(set, row), length, set.memory);
+}
+
+std::vector<timing::Measurement> label(const SequenceSet& set, std::span<const Bytes> blocks,
+                                       std::size_t first_row) {
   if (set.labels == Labels::measure) {
-    Options options{.processes = set.processes, .rounds = set.rounds, .patience = set.patience};
+    timing::Options options{
+        .processes = set.processes, .rounds = set.rounds, .patience = set.patience};
     if (set.random_values) options.random_values = seed_of_row(set, first_row);
-    return measure(blocks, options);
+    return timing::measure(blocks, options);
   }
-  std::vector<Measurement> labels;
-  for (const McaEstimate& estimate : llvm_mca_cycles(blocks, set.cpu))
-    labels.push_back({.cycles = estimate.cycles, .clean = true, .error = estimate.error});
+  std::vector<timing::Measurement> labels;
+  for (const float cycles : run_llvm_mca(blocks, set.cpu).cycles)
+    labels.push_back(
+        {.cycles = cycles, .clean = true, .error = cycles > 0 ? "" : "llvm-mca refused it"});
   return labels;
 }
 
-std::string labelled_rows(const DataSet& set, std::span<const Bytes> blocks, std::size_t first_row,
-                          DataSetTotals& totals) {
+std::string labelled_rows(const SequenceSet& set, std::span<const Bytes> blocks,
+                          std::size_t first_row, SequenceTotals& totals) {
   std::string rows;
   const Bytes* block = blocks.data();
-  for (Measurement& result : label(set, blocks, first_row)) {
+  for (timing::Measurement& result : label(set, blocks, first_row)) {
     rows += to_hex(*block++);
     if (result.error.empty()) {
       rows += fmt::format(",{:.4g},{:d},\n", result.cycles, result.clean);
@@ -72,19 +79,18 @@ std::string labelled_rows(const DataSet& set, std::span<const Bytes> blocks, std
   return rows;
 }
 
-DataSetTotals write_rows(const DataSet& set, std::size_t rows_done, std::FILE* out,
-                         std::string_view name) {
+SequenceTotals write_rows(const SequenceSet& set, std::size_t rows_done, std::FILE* out,
+                          std::string_view name) {
   const std::size_t begin = set.count * set.shard / set.shards + rows_done;
   const std::size_t end = std::max(begin, set.count * (set.shard + 1) / set.shards);
-  const Sequences sequences(set.features);
+  const timing::Sequences sequences(set.features);
   Progress progress("Generating", end - begin);
-  DataSetTotals totals;
+  SequenceTotals totals;
   for (std::size_t first = begin; first < end; first += rows_per_write) {
     std::vector<Bytes> blocks;
     std::string rows;
     for (std::size_t row = first; row < std::min(first + rows_per_write, end); ++row) {
-      const std::size_t length = set.min_length + row % (set.max_length - set.min_length + 1);
-      blocks.push_back(sequences.make(seed_of_row(set, row), length, set.memory));
+      blocks.push_back(sequence_of_row(set, sequences, row));
       if (set.labels == Labels::none) rows += to_hex(blocks.back()) + '\n';
     }
     if (set.labels != Labels::none) rows = labelled_rows(set, blocks, first, totals);
@@ -109,13 +115,32 @@ std::size_t rows_to_resume_after(const std::string& partial, const std::string& 
 
 }  // namespace
 
-DataSetTotals print_data_set(const DataSet& set, std::FILE* out) {
+Examples labelled_sequences(const SequenceSet& set) {
+  const timing::Sequences sequences(set.features);
+  std::vector<Bytes> blocks;
+  for (std::size_t row = 0; row < set.count; ++row)
+    blocks.push_back(sequence_of_row(set, sequences, row));
+  const std::vector<timing::Measurement> labels = label(set, blocks, 0);
+
+  Examples examples;
+  x86::Decoder decoder;
+  std::size_t noisy = 0;
+  for (std::size_t row = 0; row < set.count; ++row) {
+    if (!labels[row].error.empty()) continue;
+    examples.push_back(*make_example(std::move(blocks[row]), labels[row].cycles, decoder));
+    noisy += !labels[row].clean;
+  }
+  if (noisy > 0) warn("the machine was noisy: {} of {} labels are not clean", noisy, set.count);
+  return examples;
+}
+
+SequenceTotals print_sequences(const SequenceSet& set, std::FILE* out) {
   // Bare sequences are an input for other tools, and say nothing that could go stale.
   std::fputs(set.labels == Labels::none ? "hex\n" : heading(set).c_str(), out);
   return write_rows(set, 0, out, "the output");
 }
 
-DataSetTotals write_data_set(const DataSet& set, const std::string& path) {
+SequenceTotals write_sequences(const SequenceSet& set, const std::string& path) {
   namespace fs = std::filesystem;
   const std::string start = heading(set);
   std::error_code error;
@@ -136,10 +161,10 @@ DataSetTotals write_data_set(const DataSet& set, const std::string& path) {
   const std::size_t rows_done = rows_to_resume_after(partial, start);
   if (rows_done > 0) fmt::print(stderr, "Resuming {} after {} rows.\n", path, rows_done);
   if (fs::is_empty(partial)) std::fputs(start.c_str(), file.get());
-  const DataSetTotals totals = write_rows(set, rows_done, file.get(), partial);
+  const SequenceTotals totals = write_rows(set, rows_done, file.get(), partial);
   if (std::fflush(file.get()) != 0 || std::rename(partial.c_str(), path.c_str()) != 0)
     fail("{}: cannot write: {}", path, std::strerror(errno));
   return totals;
 }
 
-}  // namespace cyclecast::timing
+}  // namespace cyclecast::training

@@ -6,15 +6,19 @@
 #include <cstdio>
 #include <string>
 
+#include "training/blocks/examples.h"
 #include "x86/features.h"
 
-namespace cyclecast::timing {
+namespace cyclecast::training {
+
+/// The small scale, at which the table of linear models takes under two minutes.
+inline constexpr std::size_t quick_rows_per_length = 4000;
 
 enum class Labels { none, measure, llvm_mca };
 
 /// Row number i has a sequence that depends only on i, the seed, the lengths, `memory` and the
 /// features. The lengths take turns.
-struct DataSet {
+struct SequenceSet {
   std::uint64_t seed = 1;
   std::size_t count = 1000;  ///< Over all shards.
   std::size_t min_length = 1;
@@ -33,17 +37,20 @@ struct DataSet {
   std::chrono::milliseconds patience{4000};  ///< For every few thousand rows.
 };
 
-struct DataSetTotals {
+struct SequenceTotals {
   std::size_t rows = 0;  ///< Written by this call.
   std::size_t unlabelled = 0;
   std::size_t noisy = 0;
 };
 
+/// All rows that get a label, in memory. Warns if some are not clean. Throws Failure.
+Examples labelled_sequences(const SequenceSet& set);
+
 /// Throws Failure.
-DataSetTotals print_data_set(const DataSet& set, std::FILE* out);
+SequenceTotals print_sequences(const SequenceSet& set, std::FILE* out);
 
 /// Appends to PATH.partial, after the rows that an earlier call left there, and renames that when
 /// it is complete. Throws Failure, also if those rows are of another data set.
-DataSetTotals write_data_set(const DataSet& set, const std::string& path);
+SequenceTotals write_sequences(const SequenceSet& set, const std::string& path);
 
-}  // namespace cyclecast::timing
+}  // namespace cyclecast::training

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <limits>
+
+#include "cost/linear/graph.h"
+
+namespace cyclecast::cost::linear {
+
+/// A chain across iterations is what the second half of this many copies adds to the longest path.
+inline constexpr int carried_copies = 8;
+inline constexpr std::size_t max_support_vectors = 100'000;
+
+/// The part of a Workspace that the linear models and the support vector model use.
+struct Scratch {
+  std::array<PathNode, carried_copies * max_block_instructions> nodes;
+  std::array<float, std::numeric_limits<x86::FormId>::max()> counts;
+  std::array<float, max_support_vectors> products;
+};
+
+}  // namespace cyclecast::cost::linear

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cost/linear/models.h"
+#include "learn/regression/least_squares.h"
+#include "training/linear/variance.h"
+
+namespace cyclecast::training {
+
+enum class Weighting {
+  none,
+  variance,  ///< By the inverse of FormVariances::variance_of.
+  relative,  ///< By the inverse square of the label, which fits the relative error.
+};
+
+struct LinearOptions {
+  cost::linear::Extra extra = cost::linear::Extra::none;
+  cost::linear::Edges edges = cost::linear::Edges::true_only;
+  bool carried = false;
+  bool takes_maximum = false;
+  /// How often to find the paths again, with the weights that the last fit suggests.
+  int refits = 0;
+  /// Between the variance classes, each of which is a stage. None for a single stage.
+  std::vector<double> thresholds;
+  Weighting weighting = Weighting::none;
+  learn::SolverOptions solver;
+};
+
+struct LinearFit {
+  cost::linear::LinearModel model;         ///< Without an identity.
+  std::vector<learn::Convergence> solves;  ///< In order.
+};
+
+/// `examples` must not be empty. Throws Failure if they do not suit the options.
+LinearFit fit_linear(ExampleSpan examples, const LinearOptions& options);
+
+}  // namespace cyclecast::training

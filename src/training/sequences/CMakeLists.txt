@@ -1,0 +1,1 @@
+cyclecast_library(sequence_sets sequence_set.cpp USES cyclecast_block_training cyclecast_timing)
