@@ -10,7 +10,7 @@ namespace cyclecast::report {
 namespace {
 
 constexpr std::string_view row_format =
-    "| {:<35} | {:>8} | {:>13} | {:>13} | {:>13} | {:>13} | {:>5} | {:>7} | {:>10} |\n";
+    "| {:<35} | {:>8} | {:>14} | {:>14} | {:>14} | {:>14} | {:>5} | {:>7} | {:>10} |\n";
 
 std::string errors_cell(const training::Scores& scores) {
   return scores.blocks == 0 ? ""

@@ -12,7 +12,9 @@ namespace cyclecast::timing {
 struct alignas(64) Registers {
   std::array<std::uint64_t, gpr_count> gprs{};
   std::array<std::array<std::uint64_t, 4>, 16> vectors{};
-  std::uint32_t mxcsr = 0x9fc0;   ///< Exceptions masked, denormals read and written as zero.
+  /// Denormals are read and written as zero. Exceptions are masked, and their flags already set, as
+  /// setting one for the first time is slow.
+  std::uint32_t mxcsr = 0x9fff;
   std::uint8_t vector_bytes = 0;  ///< How much of each of `vectors` to load: 0, 16 or 32.
   std::uint8_t has_avx = 0;
   std::uint8_t has_avx512 = 0;

@@ -97,7 +97,8 @@ void randomize(Registers& registers, const Plan& plan, const Roles& roles, std::
   }
   for (auto& vector : registers.vectors) vector = random_vector(random);
   registers.vector_bytes = uses_ymm(plan) ? 32 : 16;
-  registers.mxcsr = 0x1f80;
+  constexpr std::uint32_t flushes_denormals = 0x8040;
+  registers.mxcsr &= ~flushes_denormals;
 }
 
 }  // namespace cyclecast::timing

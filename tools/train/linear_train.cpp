@@ -26,7 +26,12 @@ const std::vector<std::pair<std::string, training::LinearOptions>> least_squares
     {"weighted-height", {.extra = Extra::weighted_height}},
     {"longest-path", {.extra = Extra::path_counts}},
     {"weighted", {.weighting = Weighting::variance}},
-    {"maximum", {.extra = Extra::path_counts, .carried = true, .takes_maximum = true, .refits = 4}},
+    {"maximum",
+     {.extra = Extra::path_counts,
+      .carried = true,
+      .takes_maximum = true,
+      .refits = 3,
+      .weighting = Weighting::relative}},
 };
 
 const training::LinearOptions* find_kind(const std::string& kind) {
@@ -35,14 +40,15 @@ const training::LinearOptions* find_kind(const std::string& kind) {
   return nullptr;
 }
 
-training::LinearOptions with_preset(training::LinearOptions options,
+training::LinearOptions with_preset(const LinearTrainOptions& given,
                                     const training::LinearOptions& preset) {
+  training::LinearOptions options = given.linear;
   options.extra = preset.extra;
   options.takes_maximum = preset.takes_maximum;
   options.carried |= preset.carried;
-  if (options.refits < 0) options.refits = preset.refits;
+  options.refits = given.refits.value_or(preset.refits);
   if (options.thresholds.empty()) options.thresholds = preset.thresholds;
-  if (options.weighting == Weighting::none) options.weighting = preset.weighting;
+  options.weighting = given.weighting.value_or(preset.weighting);
   std::ranges::sort(options.thresholds);
   return options;
 }
@@ -86,8 +92,10 @@ void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::Range(0.0, 1000.0));
-  add_choice(command, "--weights", linear.weighting,
-             {{"variance", Weighting::variance}, {"relative", Weighting::relative}},
+  add_choice(command, "--weights", options.weighting,
+             {{"none", Weighting::none},
+              {"variance", Weighting::variance},
+              {"relative", Weighting::relative}},
              "Weigh blocks by inverse variance, or so as to fit the relative error");
   command.add_option("--ridge", linear.solver.ridge, "The weight of the coefficients' squares")
       ->check(CLI::Range(0.0, 1e12));
@@ -104,9 +112,10 @@ void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
              {{"true", cost::linear::Edges::true_only}, {"all", cost::linear::Edges::all}},
              "True dependences (the default), or also those that renaming removes");
   command.add_flag("--carried", linear.carried, "Take the chain across iterations as the path");
-  linear.refits = -1;
+
   command
-      .add_option("--refits", linear.refits, "Find the paths again this often, with fitted weights")
+      .add_option("--refits", options.refits,
+                  "Find the paths again this often, with fitted weights")
       ->check(CLI::Range(0, 100));
 
   command.option_defaults()->group(svr_group)->always_capture_default();
@@ -153,7 +162,7 @@ void train_linear(const std::string& kind, const LinearTrainOptions& options,
 
   training::TableRow row;
   if (const training::LinearOptions* preset = find_kind(kind)) {
-    const training::LinearOptions linear = with_preset(options.linear, *preset);
+    const training::LinearOptions linear = with_preset(options, *preset);
     training::LinearFit fit = training::fit_linear(table.training_set(), linear);
     if (!linear.thresholds.empty())
       fmt::print("{}", table.variances().histogram(linear.thresholds));

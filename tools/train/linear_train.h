@@ -10,6 +10,9 @@ namespace cyclecast::tools {
 struct LinearTrainOptions {
   std::uint64_t seed = 1;
   training::LinearOptions linear;
+  /// These two override those of the kind.
+  std::optional<training::Weighting> weighting;
+  std::optional<int> refits;
   std::size_t subsample = training::default_subsample;
   learn::SupportVectorOptions support_vectors;
 };

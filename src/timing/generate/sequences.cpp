@@ -1,6 +1,7 @@
 // Each sequence draws its own style: a family of vector instructions or none (compilers do not mix
 // SSE with AVX), and how few registers and addresses it reuses, so that some are long chains and
-// others have none. Pointers, the index and the divisor live in registers that data never touches.
+// others have none. Pointers, the index, the divisor and the shift count live in registers of
+// their own, so that the values which they start with stay.
 #include "timing/generate/sequences.h"
 
 #include <algorithm>
@@ -12,7 +13,7 @@
 namespace cyclecast::timing {
 namespace {
 
-constexpr std::array data_gprs = {0, 1, 2, 3, 8, 9, 10, 11, 12};
+constexpr std::array data_gprs = {0, 2, 3, 8, 9, 10, 11, 12};
 constexpr std::array<int, 3> pointer_gprs = {rsi, rdi, rbp};
 constexpr int index_gpr = 13;
 /// Only loads go through it, so what it points at is always another pointer.

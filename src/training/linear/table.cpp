@@ -16,6 +16,13 @@ namespace {
 using cost::linear::Edges;
 using cost::linear::Extra;
 
+LinearOptions relative_path(LinearOptions options) {
+  options.extra = Extra::path_counts;
+  options.refits = 3;
+  options.weighting = Weighting::relative;
+  return options;
+}
+
 std::vector<std::pair<const char*, LinearOptions>> linear_rows() {
   const std::vector<double> two_stages = {default_variance_threshold};
   const learn::SolverOptions ridge{.ridge = 20};
@@ -27,7 +34,6 @@ std::vector<std::pair<const char*, LinearOptions>> linear_rows() {
       {"static, 2 stages", {.thresholds = two_stages}},
       {"static, 3 stages", {.thresholds = {0.2, default_variance_threshold}}},
       {"static, by inverse variance", {.weighting = Weighting::variance}},
-      {"static, for relative error", {.weighting = Weighting::relative}},
       {"static + height, all edges", {.extra = Extra::height, .edges = Edges::all}},
       {"static + height", {.extra = Extra::height}},
       {"static + weighted height, all edges",
@@ -35,11 +41,13 @@ std::vector<std::pair<const char*, LinearOptions>> linear_rows() {
       {"static + weighted height", {.extra = Extra::weighted_height}},
       {"static + longest path, all edges", {.extra = Extra::path_counts, .edges = Edges::all}},
       {"static + longest path", {.extra = Extra::path_counts}},
-      {"static + carried path", {.extra = Extra::path_counts, .carried = true}},
-      {"static + carried path, 4 refits",
-       {.extra = Extra::path_counts, .carried = true, .refits = 4}},
-      {"max(static, carried path), 4 refits",
-       {.extra = Extra::path_counts, .carried = true, .takes_maximum = true, .refits = 4}},
+      // Each of these changes one thing, to show what keeps the paths above from helping.
+      {"relative: static", {.weighting = Weighting::relative}},
+      {"relative: + path, all edges", relative_path({.edges = Edges::all})},
+      {"relative: + path", relative_path({})},
+      {"relative: + carried path", relative_path({.carried = true})},
+      {"relative: max(static, carried path)",
+       relative_path({.carried = true, .takes_maximum = true})},
   };
 }
 
