@@ -1,8 +1,7 @@
 # LLVM's own targets would bring in shared Z3, zlib and zstd, which take longer to load than a
 # prediction takes. The archives are named in the order of their dependences instead.
 set(llvm_archives X86AsmParser X86Desc X86Info DebugInfoDWARF Object MCDisassembler MCParser MC
-  DebugInfoDWARFLowLevel CodeGenTypes TextAPI IRReader AsmParser BitReader Core Remarks
-  BitstreamReader BinaryFormat TargetParser Support Demangle)
+  DebugInfoDWARFLowLevel CodeGenTypes BinaryFormat TargetParser Support Demangle)
 list(TRANSFORM llvm_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libLLVM\\0.a")
 find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)

@@ -35,7 +35,21 @@ bool is_bare_list(const BatchRow& row) {
 
 }  // namespace
 
+/// The usual row, with no quotes to mind and plain hex first, takes two searches.
+bool BatchRows::take_plain_row() {
+  const std::size_t end = rest_.find('\n');
+  if (end == 0 || end > max_row_size) return false;
+  row_.text = rest_.substr(0, end - (rest_[end - 1] == '\r'));
+  row_.hex = row_.text.substr(0, row_.text.find(chunk_.delimiters[0]));
+  if (row_.hex.empty() || !read_plain_hex(row_.hex, row_.bytes)) return false;
+  row_.line = line_++;
+  row_.error.clear();
+  rest_.remove_prefix(end + 1);
+  return true;
+}
+
 const BatchRow* BatchRows::next() {
+  if (unquoted_ && chunk_.hex_column == 0 && take_plain_row()) return &row_;
   while (const auto text = take_row(rest_, chunk_.delimiters)) {
     row_.line = line_;
     line_ += 1 + count_line_ends(*text);

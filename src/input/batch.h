@@ -28,16 +28,23 @@ class BatchRows {
  public:
   /// The comments are added to `comments`, if it is given.
   explicit BatchRows(const TableChunk& chunk, std::vector<std::string>* comments = nullptr)
-      : chunk_(chunk), rest_(chunk.text), line_(chunk.first_line), comments_(comments) {}
+      : chunk_(chunk),
+        rest_(chunk.text),
+        line_(chunk.first_line),
+        comments_(comments),
+        unquoted_(rest_.find('"') == std::string_view::npos) {}
 
   /// Valid until the next call. Null at the end.
   const BatchRow* next();
 
  private:
+  bool take_plain_row();
+
   const TableChunk& chunk_;
   std::string_view rest_;
   std::size_t line_;
   std::vector<std::string>* comments_;
+  bool unquoted_;
   BatchRow row_;
 };
 

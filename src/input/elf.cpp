@@ -3,6 +3,8 @@
 // the table slot which the call, or the stub that it goes to, reads.
 #include "input/elf.h"
 
+#include <llvm/BinaryFormat/Magic.h>
+
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -146,6 +148,10 @@ void name_stubs(Shared& shared, const SectionHeader& header) {
 }
 
 }  // namespace
+
+bool is_linked(std::string_view contents) {
+  return llvm::identify_magic(contents) != llvm::file_magic::elf_relocatable;
+}
 
 Program read_elf(std::string_view contents, const std::string& name) {
   const std::shared_ptr<Shared> shared(new Shared{{contents, name}});

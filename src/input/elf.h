@@ -11,4 +11,7 @@ namespace cyclecast::input {
 /// `contents`. Throws Failure, naming `file`, if it is damaged or for another architecture.
 Program read_elf(std::string_view contents, const std::string& file);
 
+/// Whether an ELF file is an executable or a library, and not an object file.
+bool is_linked(std::string_view contents);
+
 }  // namespace cyclecast::input

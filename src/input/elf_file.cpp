@@ -3,6 +3,8 @@
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/DebugInfo/DWARF/DWARFDebugFrame.h>
 
+#include "input/llvm_errors.h"
+
 namespace cyclecast::input {
 namespace {
 
@@ -27,9 +29,18 @@ void check_architecture(StringRef contents, const std::string& name) {
 ElfFile::ElfFile(StringRef contents, std::string name) : name_(std::move(name)) {
   check_architecture(contents, name_);
   object_ = std::make_unique<Object>(checked(Object::create({contents, name_})));
-  for (const SectionHeader& header : checked(elf().sections()))
-    if (header.sh_type != llvm::ELF::SHT_NOBITS)
-      std::ignore = checked(elf().getSectionContents(header));
+  for (const SectionHeader& header : checked(elf().sections())) {
+    if (header.sh_type == llvm::ELF::SHT_NOBITS) continue;
+    const auto bytes = checked(elf().getSectionContents(header));
+    // LLVM would allocate whatever a compressed section says that it holds.
+    constexpr std::size_t best_ratio = 2000;
+    if ((header.sh_flags & llvm::ELF::SHF_COMPRESSED) != 0 &&
+        bytes.size() >= sizeof(llvm::ELF::Elf64_Chdr) &&
+        llvm::support::endian::read64le(&bytes[offsetof(llvm::ELF::Elf64_Chdr, ch_size)]) /
+                best_ratio >
+            bytes.size())
+      fail("{}: damaged ELF file: a compressed section claims an impossible size", name_);
+  }
 }
 
 ElfFile::~ElfFile() = default;
@@ -51,6 +62,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> ElfFile::unwound_functions(
 
 SourceLine ElfFile::source_line(std::uint64_t section, std::uint64_t address) {
   using Specifier = llvm::DILineInfoSpecifier;
+  const ThrowOnFatalError guard(name_ + ": damaged ELF file");
   if (!dwarf_)
     dwarf_ =
         llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,

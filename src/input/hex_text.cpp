@@ -4,6 +4,7 @@
 #include "input/hex_text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
 
@@ -109,7 +110,9 @@ std::optional<HexError> parse_hex(StringRef text, Bytes& bytes) {
     if (digits.empty()) {
       if (prefixed) return error(start, "no hex digits after the prefix");
       if (!separators.contains(rest[0]))
-        return error(rest, fmt::format("'{}' is not a hex digit", excerpt(rest.take_front())));
+        return error(rest,
+                     fmt::format("'{}' is not a hex digit",
+                                 excerpt(rest.take_front(llvm::getNumBytesForUTF8(rest[0])))));
       if (!half.empty() && !llvm::isSpace(rest[0])) return odd();
       rest = rest.drop_front();
       continue;

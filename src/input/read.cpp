@@ -113,23 +113,30 @@ const std::map<std::string, Format>& format_names() {
 
 std::string Source::name() const { return hex ? "--hex" : name_of_file(path); }
 
-void for_each_region(const Source& source, const Take& take) {
-  if (source.hex) return read_text(*source.hex, source, take);
+Scope for_each_region(const Source& source, const Take& take) {
+  if (source.hex) {
+    read_text(*source.hex, source, take);
+    return Scope::chosen;
+  }
   if (source.path.empty())
     throw UsageFailure("no input: give a FILE, - for standard input, or --hex");
   InputFile file(source.path);
-  for_each_region_in(file.contents(), source, take);
+  return for_each_region_in(file.contents(), source, take);
 }
 
-void for_each_region_in(std::string_view contents, const Source& source, const Take& take) {
-  if (source.format == Format::raw) return read_bytes(as_bytes(contents), source, take);
-  if (source.format == Format::elf ||
-      (source.format == Format::detect && contents.starts_with("\177ELF"))) {
+Scope for_each_region_in(std::string_view contents, const Source& source, const Take& take) {
+  if (source.format == Format::raw) {
+    read_bytes(as_bytes(contents), source, take);
+  } else if (source.format == Format::elf ||
+             (source.format == Format::detect && contents.starts_with("\177ELF"))) {
     Program program = read_elf(contents, source.name());
-    return find_regions(program, source.name(), source.symbol, take);
+    const bool marked = find_regions(program, source.name(), source.symbol, take);
+    if (!marked && source.symbol.empty() && is_linked(contents)) return Scope::whole_binary;
+  } else {
+    refuse_binary(contents, source.name());
+    read_text(contents, source, take);
   }
-  refuse_binary(contents, source.name());
-  read_text(contents, source, take);
+  return Scope::chosen;
 }
 
 std::vector<Region> read_regions(const Source& source) {

@@ -39,14 +39,17 @@ struct Source {
   std::string name() const;
 };
 
+/// Whether the regions are those of a whole executable or library, or were chosen more narrowly.
+enum class Scope : std::uint8_t { chosen, whole_binary };
+
 /// Hands over each region as it is found, so that a large library needs little memory. There is at
 /// least one, and each is a whole number of valid instructions. Throws Failure, naming the place
 /// and the cause, and UsageFailure if `source` names no input.
-void for_each_region(const Source& source, const std::function<void(Region&&)>& take);
+Scope for_each_region(const Source& source, const std::function<void(Region&&)>& take);
 
 /// As for_each_region, with `contents` in place of those of the file.
-void for_each_region_in(std::string_view contents, const Source& source,
-                        const std::function<void(Region&&)>& take);
+Scope for_each_region_in(std::string_view contents, const Source& source,
+                         const std::function<void(Region&&)>& take);
 
 /// As for_each_region, but all at once.
 std::vector<Region> read_regions(const Source& source);

@@ -105,6 +105,8 @@ void add_regions(const Function& function, const FlowGraph& graph, const Take& t
 
 void add_unmarked_regions(const std::vector<Function>& functions, const std::string& file,
                           const Take& take) {
+  // Among many functions a few may be data or for a newer CPU. Among few, it is a mistake.
+  constexpr std::size_t few = 8;
   std::vector<std::string> problems;
   bool any = false;
   {
@@ -116,6 +118,7 @@ void add_unmarked_regions(const std::vector<Function>& functions, const std::str
       if (const auto offset = graph.undecodable) {
         const ByteView rest = function.section->bytes.first(function.end).subspan(*offset);
         problems.push_back(function.section->origin->message(*offset, why_undecodable(rest)));
+        if (functions.size() <= few) throw Failure(problems.back());
       }
       any |= !graph.blocks.empty();
       if (!graph.blocks.empty()) add_regions(function, graph, take);
@@ -132,7 +135,7 @@ void add_unmarked_regions(const std::vector<Function>& functions, const std::str
 
 }  // namespace
 
-void find_regions(Program& program, const std::string& file, const std::string& symbol,
+bool find_regions(Program& program, const std::string& file, const std::string& symbol,
                   const Take& take) {
   bool names_marker = false;
   for (Section& section : program) {
@@ -152,6 +155,7 @@ void find_regions(Program& program, const std::string& file, const std::string& 
       });
   for (Region& region : marked) take(std::move(region));
   if (marked.empty()) add_unmarked_regions(functions, file, take);
+  return !marked.empty();
 }
 
 }  // namespace cyclecast::input

@@ -12,9 +12,9 @@ namespace cyclecast::input {
 
 /// Hands over the marked regions of the program or, if it has none, the innermost loops of each
 /// function, and the blocks of those with no loop. `symbol`, unless empty, picks functions or a
-/// marked region. A function that cannot be decoded gets a warning, or a Failure if nothing else is
-/// left.
-void find_regions(Program& program, const std::string& file, const std::string& symbol,
+/// marked region. A function that cannot be decoded gets a Failure, or a warning if it is one of
+/// many. Returns whether the regions were marked.
+bool find_regions(Program& program, const std::string& file, const std::string& symbol,
                   const std::function<void(Region&&)>& take);
 
 /// Adjacent instructions of the function, as they stand.

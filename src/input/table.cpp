@@ -106,7 +106,9 @@ std::optional<std::string_view> comment_in(std::string_view row) {
   return std::nullopt;
 }
 
-bool is_empty_row(std::string_view row) { return row.find_first_not_of(",;|\t \"\x1a") == none; }
+bool is_empty_row(std::string_view row) {
+  return row.find_first_not_of(",;|\t \"\x1a") == none || row.starts_with("```");
+}
 
 std::size_t count_line_ends(std::string_view text) {
   std::size_t count = 0;
@@ -120,7 +122,7 @@ TableReader::TableReader(const std::string& path) : file_(std::make_unique<Input
   }
   if (is_utf16(text)) file_->read_rest(text);
   text = to_utf8(text, name());
-  if (StringRef(text).take_front(256).contains('\0'))
+  if (StringRef(text).take_front(8).contains('\0'))
     fail("{}: not a table of blocks in hex: it holds binary data", name());
   returns_end_lines_ =
       text.find('\n') == none && text.find('\r') + 1 < text.size() && text.find('\r') != none;

@@ -70,6 +70,7 @@ std::string_view cell_at(std::string_view row, std::size_t column, std::string_v
 /// The text of a `#` line, without the quotes and empty cells that a spreadsheet adds.
 std::optional<std::string_view> comment_in(std::string_view row);
 
+/// A Markdown fence counts as one.
 bool is_empty_row(std::string_view row);
 
 std::size_t count_line_ends(std::string_view text);

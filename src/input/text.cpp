@@ -139,10 +139,14 @@ Text split_lines(StringRef contents, const std::string& name) {
 std::string excerpt(StringRef text) {
   constexpr std::size_t longest = 100;
   text = text.trim();
+  std::size_t length = std::min(longest, text.size());
+  while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
+  const unsigned char* start = text.bytes_begin();
+  const bool unicode = llvm::isLegalUTF8String(&start, start + length);
   std::string shown;
-  for (const char c : text.take_front(longest)) {
+  for (const char c : text.take_front(length)) {
     if (!llvm::isSpace(c))
-      shown += llvm::isPrint(c) ? c : '?';
+      shown += llvm::isPrint(c) || (unicode && !llvm::isASCII(c)) ? c : '?';
     else if (!shown.ends_with(' '))
       shown += ' ';
   }

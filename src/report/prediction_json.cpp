@@ -50,14 +50,14 @@ void print_json(const Predictions& predictions, std::FILE* out) {
     cpus += (cpus.empty() ? "" : ",") + model.cpu();
     models.push_back({{"cpu", model.cpu()}, {"source", model.source()}, {"note", model.note()}});
   }
-  fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", dump(cpus), dump(models));
+  if (predictions.is_first) fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", dump(cpus), dump(models));
   // A block at a time: a large library has too many to hold as JSON.
-  const char* separator = "\n";
+  const char* separator = predictions.is_first ? "\n" : ",\n";
   for (const auto& [region, answers] : predictions.regions)
     for (std::size_t i = 0; i < answers.size(); ++i)
       fmt::print(out, "{}{}", std::exchange(separator, ",\n"),
                  dump(block_json(region, answers[i], predictions.models[i])));
-  fmt::print(out, "\n]}}\n");
+  if (predictions.is_last) fmt::print(out, "\n]}}\n");
 }
 
 }  // namespace cyclecast::report

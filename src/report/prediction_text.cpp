@@ -59,9 +59,10 @@ void print_answer(const input::Region& region, const Answer& answer, const Model
 /// A column for each CPU.
 void print_comparison(const Predictions& predictions, std::FILE* out) {
   constexpr int width = 26;
-  fmt::print(out, "cycles per iteration, and the bottleneck\n");
+  if (predictions.is_first) {
+fmt::print(out, "cycles per iteration, and the bottleneck\n");
   for (const Model& model : predictions.models) fmt::print(out, "{:<{}}", model.cpu(), width);
-  fmt::print(out, "block\n");
+  fmt::print(out, "block\n"); }
   for (const auto& [region, answers] : predictions.regions) {
     std::vector<std::string> notes = region.notes;
     for (std::size_t i = 0; i < answers.size(); ++i) {
@@ -76,8 +77,8 @@ void print_comparison(const Predictions& predictions, std::FILE* out) {
         notes.push_back(fmt::format("{}: {}", predictions.models[i].cpu(), note));
     }
     fmt::print(out, "{}\n", title_of(region));
-    print_notes(notes, out);
-  }
+    print_notes(notes, out); }
+  if (!predictions.is_last) return;
   fmt::print(out, "\n");
   for (const Model& model : predictions.models)
     fmt::print(out, "{}: {}\n", model.cpu(), model.source());
@@ -96,7 +97,8 @@ void print_text(const Predictions& predictions, std::FILE* out) {
       explains |= answers[i].explanation.has_value();
     }
   }
-  if (explains) fmt::print(out, "{}", assumptions);
+  if (!predictions.is_last) return;
+ if (explains) fmt::print(out, "{}", assumptions);
   for (const Model& model : predictions.models)
     if (!model.note().empty()) fmt::print(out, "{}: {}.\n", model.cpu(), model.note());
 }

@@ -27,6 +27,9 @@ struct PredictedRegion {
 struct Predictions {
   std::vector<Model> models;
   std::vector<PredictedRegion> regions;
+  /// A large library is printed in parts, none empty. The first has the heading, the last the end.
+  bool is_first = true;
+  bool is_last = true;
 };
 
 /// There is an explanation only if it is asked for and the model has bounds.

@@ -1,1 +1,11 @@
-cyclecast_test(input regions_test.cpp table_test.cpp text_test.cpp tools_test.cpp USES cyclecast_input)
+cyclecast_test(input
+  command_test.cpp fuzz_target.cpp fuzz_test.cpp regions_test.cpp table_test.cpp text_test.cpp
+  tools_test.cpp
+  USES cyclecast_input)
+add_dependencies(test_input cyclecast)
+
+# For the preset `fuzz`.
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz_input fuzz_target.cpp)
+  target_link_libraries(fuzz_input PRIVATE cyclecast_input -fsanitize=fuzzer)
+endif()

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "cyclecast/model_options.h"
 #include "cyclecast/source_options.h"
 #include "cyclecast/subcommands.h"
@@ -38,19 +40,36 @@ void predict_regions(const Options& options) {
   std::vector<Predictor> predictors(predictions.models.begin(), predictions.models.end());
   std::size_t answers = 0;
   std::size_t failures = 0;
-  input::for_each_region(options.source, [&](input::Region&& region) {
+  const auto print = options.json ? report::print_json : report::print_text;
+  // On a terminal the results wait, so as not to run into the progress bar.
+  const std::size_t most_held = isatty(STDOUT_FILENO) ? 200'000 : 1000;
+  const input::Scope scope = input::for_each_region(options.source, [&](input::Region&& region) {
+    if (predictions.regions.size() >= most_held && answers > 0) {
+      predictions.is_last = false;
+      print(predictions, stdout);
+      predictions.is_first = false;
+      predictions.regions.clear();
+    }
     report::PredictedRegion& predicted = predictions.regions.emplace_back(std::move(region));
     for (Predictor& predictor : predictors) {
       predicted.answers.push_back(report::answer_for(predicted.region, predictor, options.explain));
       ++(predicted.answers.back().prediction ? answers : failures);
     }
   });
-  if (answers == 0)
-    fail("{}: {}", options.source.name(), predictions.regions.front().answers.front().error);
-  (options.json ? report::print_json : report::print_text)(predictions, stdout);
-  if (failures > 0)
-    fail("{}: {} of {} predictions could not be made", options.source.name(), failures,
-         answers + failures);
+  if (answers == 0) {
+    const auto& [region, refusals] = predictions.regions.front();
+    fail("{}: {}{}", options.source.name(), region.name == "block" ? "" : region.name + ": ",
+         refusals.front().error);
+  }
+  predictions.is_last = true;
+  print(predictions, stdout);
+  if (failures == 0) return;
+  const std::string summary = fmt::format("{}: {} of {} predictions could not be made",
+                                          options.source.name(), failures, answers + failures);
+  // A library holds code for other CPUs too, and chooses among it when it runs.
+  if (scope != input::Scope::whole_binary) throw Failure(summary);
+  std::fflush(stdout);
+  warn("{}", summary);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "input/functions.h"
+#include "input/llvm_errors.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
@@ -134,6 +135,7 @@ void Draft::switch_section(unsigned line, std::size_t number) {
 }
 
 Program assemble_draft(Draft draft, const Text& text) {
+  const ThrowOnFatalError guard(text.name + ": cannot be assembled");
   Assembled assembled = assemble_statements(draft);
   if (const auto bad = assembled.bad_statement)
     text.fail_at(draft.statements[std::min(*bad, draft.statements.size() - 1)].line,
