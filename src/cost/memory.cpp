@@ -94,11 +94,12 @@ class Linker {
     if (Last) {
       step.store = first_store + (store_count_ - run_start_) % store_slots;
       const Value previous = buffer_[(store_count_ - 1) % store_slots].address;
-      const bool split = address % line_size + instruction.access_size > line_size;
-      const bool same_line = address / line_size == previous / line_size;
-      memory_.split_stores += split;
-      memory_.same_line_stores += !split && same_line;
-      memory_.other_line_stores += !split && !same_line;
+      const auto chunk = static_cast<Value>(static_cast<int>(core_.store_chunk));
+      const bool same_chunk = (address ^ previous) < chunk;
+      memory_.same_chunk_stores += same_chunk;
+      memory_.other_chunk_stores += !same_chunk;
+      memory_.narrow_stores += !same_chunk & (instruction.access_size < 4);
+      memory_.split_stores += (address ^ (address + instruction.access_size - 1)) >= chunk;
     }
     stored_words_ |= words_of(address, instruction.access_size);
     buffer_[store_count_++ % store_slots] = {address, value, &instruction, instruction.access_size};
@@ -155,12 +156,14 @@ void link_memory(const Renamed& renamed, const Parameters& core, Memory& memory)
 }
 
 float store_bound(const Memory& memory, const Parameters& core) noexcept {
-  return memory.same_line_stores * core.same_line_store +
-         memory.other_line_stores * core.other_line_store + memory.split_stores * core.split_store;
+  return memory.same_chunk_stores * core.same_chunk_store +
+         memory.other_chunk_stores * core.other_chunk_store +
+         memory.narrow_stores * core.narrow_store + memory.split_stores * core.split_store;
 }
 
 float forwarding_bound(const Memory& memory, const Parameters& core) noexcept {
-  return memory.failed_forwardings * core.failed_forwarding_interval;
+  return memory.forwardings * core.forwarding_interval +
+         memory.failed_forwardings * core.failed_forwarding_interval;
 }
 
 }  // namespace cyclecast::cost

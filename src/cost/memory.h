@@ -6,8 +6,9 @@ namespace cyclecast::cost {
 
 /// What one iteration's loads and stores do to each other in steady state.
 struct Memory {
-  unsigned same_line_stores = 0;
-  unsigned other_line_stores = 0;
+  unsigned same_chunk_stores = 0;
+  unsigned other_chunk_stores = 0;
+  unsigned narrow_stores = 0;  ///< Among those to another chunk.
   unsigned split_stores = 0;
   unsigned forwardings = 0;
   unsigned failed_forwardings = 0;
@@ -23,10 +24,11 @@ inline constexpr unsigned max_distance = 4;
 /// Links each load to the store that it reads, in the steps and in `memory`.
 void link_memory(const Renamed& renamed, const Parameters& core, Memory& memory) noexcept;
 
-/// Stores leave for the cache in order, and faster when neighbours share a line.
+/// Stores leave for the cache in order, and faster when neighbours share a chunk.
 float store_bound(const Memory& memory, const Parameters& core) noexcept;
 
-/// A load that fails to forward waits for the store to leave, and such waits do not overlap.
+/// Forwarding has a rate of its own. A load that fails to forward waits for the store to leave, and
+/// such waits do not overlap.
 float forwarding_bound(const Memory& memory, const Parameters& core) noexcept;
 
 }  // namespace cyclecast::cost

@@ -35,9 +35,11 @@ struct Parameters {
   float bypass = 0;                ///< Between the integer and the floating-point vector units.
   float indexed_load_latency = 0;  ///< On top of the form's.
 
-  float same_line_store = 0.5;  ///< A store to the cache line of the store before it.
-  float other_line_store = 1;
-  float split_store = 2;  ///< A store across two lines.
+  float store_chunk = 64;  ///< The aligned bytes within which neighbouring stores leave together.
+  float same_chunk_store = 1;  ///< A store to the chunk of the store before it.
+  float other_chunk_store = 1;
+  float narrow_store = 0;  ///< On top, if it is under four bytes: the cache must redo a check code.
+  float split_store = 2;   ///< On top, for a store across two chunks.
   /// Whether each unrolled copy's rip-relative address is its own. `measure` gives them all one.
   float unrolled_rip_advances = 0;
 
@@ -48,8 +50,9 @@ struct Parameters {
   float stack_forwarding = 4.5;
   float loop_forwarding = 4.5;
   float unrolled_forwarding = 4.5;
-  float failed_forwarding = 15;           ///< For a load that a store covers only in part.
-  float failed_forwarding_interval = 13;  ///< Between two of those, even if independent.
+  float forwarding_interval = 0;  ///< Between two forwarded loads, even if independent.
+  float failed_forwarding = 15;   ///< For a load that a store covers only in part.
+  float failed_forwarding_interval = 13;
 };
 
 struct ParameterInfo {

@@ -5,6 +5,7 @@ target_link_libraries(cyclecast_front_end PUBLIC cyclecast_cost CLI11::CLI11)
 cyclecast_build_quickly(cyclecast_front_end)
 
 add_executable(cyclecast
+  calibrate.cpp
   cpus.cpp
   generate.cpp
   graph.cpp
@@ -15,6 +16,7 @@ add_executable(cyclecast
   source_options.cpp
 )
 target_link_libraries(cyclecast PRIVATE
+  cyclecast_calibration
   cyclecast_front_end
   cyclecast_input
   cyclecast_measurement_report

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
   add_predict(app);
   add_measure(app);
+  add_calibrate(app);
   add_cpus(app);
   CLI::App& blocks = add_blocks_group(app);
   add_generate(blocks);

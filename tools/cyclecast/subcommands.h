@@ -9,6 +9,7 @@ void add_predict(CLI::App& app);
 void add_measure(CLI::App& app);
 void add_generate(CLI::App& blocks);
 void add_graph(CLI::App& blocks);
+void add_calibrate(CLI::App& app);
 void add_cpus(CLI::App& app);
 
 /// The subcommands that `cyclecast-train` runs, with `argv` as it is.

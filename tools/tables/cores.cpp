@@ -28,9 +28,11 @@ Parameters with_widths(Parameters core, float decode, float op_cache, float op_c
   return core;
 }
 
-Parameters haswell() {
-  Parameters core = with_widths(with_forwarding({}, 5, 6, 15), 4, 4, 1536, 4, 192);
-  core.same_line_store = 1;
+Parameters haswell() { return with_widths(with_forwarding({}, 5, 6, 15), 4, 4, 1536, 4, 192); }
+
+Parameters sunny_cove() {
+  Parameters core = with_widths({}, 4, 6, 2304, 5, 352);
+  core.same_chunk_store = 0.5;
   return core;
 }
 
@@ -41,7 +43,7 @@ Parameters sandy_bridge() {
 }
 
 Parameters golden_cove() {
-  Parameters core = with_widths(with_forwarding({}, 5, 6, 19), 6, 8, 4096, 6, 512);
+  Parameters core = with_widths(with_forwarding(sunny_cove(), 5, 6, 19), 6, 8, 4096, 6, 512);
   core.fetch_bytes = 32;
   core.predecode_width = 6;
   core.taken_branch = 0.5;
@@ -70,6 +72,8 @@ Parameters zen(float op_cache_size, float rename, float window) {
 Parameters zen3(float op_cache_size, float window) {
   Parameters core = with_memory_renaming(zen(op_cache_size, 6, window));
   core.fuses_counts = 1;
+  core.store_chunk = 32;
+  core.same_chunk_store = 0.5;
   return core;
 }
 
@@ -96,13 +100,7 @@ std::vector<Core> all_cores() {
       {"skylake", "skylake", {}, {}},
       {"skylake-avx512", "skylake-avx512", {"cascadelake", "cooperlake"}, {}},
       // A microcode update turned off the elimination of general-purpose moves.
-      {"icelake-server",
-       "icelake-server",
-       {"icelake-client"},
-       with_widths({}, 4, 6, 2304, 5, 352),
-       true,
-       true,
-       false},
+      {"icelake-server", "icelake-server", {"icelake-client"}, sunny_cove(), true, true, false},
       {"alderlake", "alderlake", {"raptorlake"}, golden_cove()},
       {"sapphirerapids", "sapphirerapids", {"emeraldrapids"}, golden_cove()},
       {"lunarlake", "lunarlake", {}, with_widths(golden_cove(), 8, 12, 5376, 8, 576)},
