@@ -1,3 +1,6 @@
 add_executable(bench-block-speed block_speed.cpp)
 target_link_libraries(bench-block-speed PRIVATE cyclecast_block_training)
 add_dependencies(bench-block-speed cyclecast)
+
+add_executable(bench-linear-speed linear_speed.cpp)
+target_link_libraries(bench-linear-speed PRIVATE cyclecast_cost cyclecast_timing)

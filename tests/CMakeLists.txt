@@ -13,6 +13,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE OFF) # -fPIE would not match the precompiled
 
 add_subdirectory(support)
 add_subdirectory(process)
+add_subdirectory(cost/linear)
 if(CYCLECAST_COMMAND)
   add_subdirectory(input)
+  add_subdirectory(timing)
+endif()
+if(CYCLECAST_TRAINING)
+  add_subdirectory(training/linear)
 endif()

@@ -54,7 +54,7 @@ Measurement combine(const Readings& readings, const NoiseGate& gate, const Optio
 
 bool needs_another(const Readings& readings, const NoiseGate& gate, const Options& options) {
   // A fault may be an accident of the layout, but not twice.
-  if (std::ranges::all_of(readings, failed)) return readings.size() < 2;
+  if (std::ranges::all_of(readings, failed)) return readings.size() < 2 || readings.back().drowned;
   if (std::ssize(readings) < options.processes) return true;
   const Measurement so_far = combine(readings, gate, options);
   return so_far.clean ? so_far.spread > settled_spread

@@ -17,6 +17,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint64_t ticks_per_timing = 12'000;
+/// A timing this many times longer than the best one lost the core between the two samples.
+constexpr double interrupted_factor = 3;
 constexpr auto patience_per_reading = 500us;
 
 /// The mean of the middle half: as robust as a median, and finer than the counter's steps.
@@ -57,7 +59,9 @@ bool time_rounds(Trial& trial, NoiseGate& gate, std::span<double> cycles) {
     const double shorter = time_run(trial, trial.shorter, repeats, seed);
     const double longer = time_run(trial, trial.longer, repeats, seed);
     calm = gate.stayed_calm();
-    if (calm) cycles[kept++] = (longer - shorter) / iterations / gate.ticks_per_cycle();
+    const bool interrupted = std::max(shorter, longer) > interrupted_factor * repeats * once;
+    if (calm && !interrupted)
+      cycles[kept++] = (longer - shorter) / iterations / gate.ticks_per_cycle();
     least_shorter = std::min(least_shorter, shorter);
     least_longer = std::min(least_longer, longer);
   }
@@ -82,7 +86,8 @@ Reading take_reading(const ReadingRequest& request, NoiseGate& gate) {
     reading.width = clean ? gate.width() : 0;
     reading.loads_per_cycle = gate.loads_per_cycle();
     reading.changes = trial.plan.changes;
-    if (reading.cycles <= 0) fail("its time varies too much to be measured");
+    reading.drowned = reading.cycles <= 0;
+    if (reading.drowned) fail("its time varies too much to be measured");
   } catch (const Failure& failure) {
     reading.set_error(failure.what());
   }

@@ -17,6 +17,7 @@ struct Reading {
   double width = 0;  ///< What the gate took the core's width for, or 0 if it was not calm.
   double loads_per_cycle = 0;  ///< What the core could do at the time.
   Changes changes;
+  bool drowned = false;           ///< The error is due to noise, not to the block.
   std::array<char, 200> error{};  ///< Empty if there is a figure.
 };
 

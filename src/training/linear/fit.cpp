@@ -84,11 +84,9 @@ class Fitter {
     model_.features.carried = options_.carried;
     model_.takes_maximum = options_.takes_maximum;
     model_.coefficients.resize(model_.features.size());
-    // A form's static cost is a blend of its latency, which is higher, and its share of a port.
-    for (std::size_t form = 0; options_.takes_maximum && form < forms(); ++form) {
+    // An instruction costs more on a chain than it does on average.
+    for (std::size_t form = 0; options_.takes_maximum && form < forms(); ++form)
       model_.coefficients[forms() + form] = 2 * model_.coefficients[form];
-      model_.coefficients[form] /= 2;
-    }
   }
 
   /// By what an instruction costs when it is on the path.

@@ -1,0 +1,1 @@
+cyclecast_test(linear_models linear_models_test.cpp USES cyclecast_cost)

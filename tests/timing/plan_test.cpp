@@ -1,0 +1,77 @@
+#include "timing/plan.h"
+
+#include "testing.h"
+#include "timing/layout.h"
+#include "timing/presets.h"
+
+namespace cyclecast::testing {
+namespace {
+
+using namespace timing;
+
+Plan plan_of(std::string_view hex) { return make_plan(from_hex(hex)); }
+
+std::string listing_of(std::string_view hex) {
+  std::string text;
+  for (const Step& step : plan_of(hex).steps) text += x86::disassemble(step.bytes) + "; ";
+  return text;
+}
+
+Roles roles_of(std::string_view hex) { return find_roles(plan_of(hex).steps); }
+
+TEST(Plan, ALoopKeepsItsOwnCounter) {
+  const char* loop = "4803074883e90475f7";  // add rax, [rdi]; sub rcx, 4; jnz
+  EXPECT_EQ(listing_of(loop), "add rax, [rdi]; sub rcx, 0x4; ");
+  EXPECT_EQ(plan_of(loop).counter->gpr, rcx);
+  EXPECT_EQ(plan_of(loop).counter->step, -4);
+}
+
+TEST(Plan, AClosingComparisonBecomesTheCounter) {
+  const char* loop = "4803074883c7084839f775f4";  // add rax, [rdi]; add rdi, 8; cmp rdi, rsi; jnz
+  EXPECT_EQ(listing_of(loop), "add rax, [rdi]; add rdi, 0x8; sub rcx, 0x1; ");
+  EXPECT_TRUE(plan_of(loop).changes.none());
+}
+
+TEST(Plan, APointerIsNeverTheCounter) {
+  const Plan plan = plan_of("4803074883c70875f7");  // add rax, [rdi]; add rdi, 8; jnz
+  EXPECT_EQ(plan.counter->gpr, rcx);
+  EXPECT_THAT(describe(plan.changes), ::testing::ElementsAre(HasSubstr("added a counter")));
+}
+
+TEST(Plan, LevelsTheX87Stack) {
+  EXPECT_EQ(listing_of("d9e8"), "fld1; fstp st0; ");
+  EXPECT_EQ(plan_of("d9e8").x87_depth, 7);
+  EXPECT_EQ(listing_of("dec1"), "faddp st1, st0; fld1; ");
+}
+
+TEST(Plan, GivesOneRipRelativeAddressOneHome) {
+  // Two loads of byte 0x107, and one of 0x115.
+  const Plan plan = plan_of("488b0500010000488b0df9000000488b1500010000");
+  EXPECT_EQ(plan.steps[0].target, plan.steps[1].target);
+  EXPECT_NE(plan.steps[0].target, plan.steps[2].target);
+}
+
+TEST(Roles, TellPointersFromStridesAndLoadedIndices) {
+  // movsxd rax, [rdi]; mov rbx, [rsi+rax*8]; add rdi, rdx; shl rbx, cl
+  const Roles roles = roles_of("486307488b1cc64801d748d3e3");
+  EXPECT_TRUE(roles.of_gpr[rdi].pointer && roles.of_gpr[rsi].pointer);
+  EXPECT_TRUE(roles.of_gpr[rdx].offset && !roles.of_gpr[rdx].pointer);
+  EXPECT_TRUE(roles.of_load[0].offset);
+  EXPECT_TRUE(roles.of_gpr[rcx].count);
+}
+
+TEST(Presets, PointersAreDistinctAlignedAndApartWithinThePage) {
+  const Plan plan = plan_of("488b074889064889034889450048890c24");  // Through five registers.
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Registers registers = standard_registers(plan, find_roles(plan.steps), seed);
+    std::set<std::uint64_t> places;
+    for (const int number : {rdi, rsi, rbx, rbp, rsp}) {
+      EXPECT_EQ(registers.gprs[number] % layout::line, 0);
+      places.insert(registers.gprs[number] % layout::page / 512);
+    }
+    EXPECT_EQ(places.size(), 5);
+  }
+}
+
+}  // namespace
+}  // namespace cyclecast::testing

@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include "testing.h"
+
+namespace cyclecast::testing {
+namespace {
+
+const std::string data = " tests/training/linear/sequences-v1.csv --mcpu skylake ";
+
+TEST(LinearCommands, EveryKindTrainsAndPredicts) {
+  const Scratch scratch;
+  const std::string model = scratch.path("model.json");
+  for (const char* kind : {"static", "pairs", "two-stage", "height", "weighted-height",
+                           "longest-path", "weighted", "maximum", "svr"}) {
+    const Outcome trained =
+        shell(fmt::format("cyclecast blocks train {} --kind {} -o {}", data, kind, model));
+    ASSERT_EQ(trained.status, 0) << trained.err;
+    const Outcome predicted = shell("cyclecast predict --hex 488b00 --model " + model);
+    EXPECT_THAT(predicted.out, HasSubstr(fmt::format("skylake ({} model, fitted to", kind)));
+    EXPECT_THAT(predicted.out, HasSubstr("fallback"));
+  }
+}
+
+TEST(LinearCommands, TheTableHasTheBaselineAndBothRivals) {
+  const Outcome table = shell("cyclecast blocks evaluate --table" + data);
+  EXPECT_EQ(table.status, 0) << table.err;
+  for (const char* part : {"variance class", "| zero baseline", "100.0%",
+                           "| static + pairs, 2 stages", "| SVR on", "| main model", "| llvm-mca"})
+    EXPECT_THAT(table.out, HasSubstr(part));
+}
+
+TEST(LinearCommands, RefuseBadDataAndPointlessOptions) {
+  const Scratch scratch;
+  const auto train = [&](const char* rows, const char* options = "") {
+    return shell(fmt::format("cyclecast blocks train --kind static {} -o {} {}",
+                             scratch.write("data.csv", rows), scratch.path("model.json"), options));
+  };
+  EXPECT_THAT(train("hex,cycles\n90,1\n9z,1\n").err, HasSubstr("data.csv:3"));
+  EXPECT_THAT(train("hex,cycles\n90,0\n").err, HasSubstr("data.csv:2"));
+  EXPECT_EQ(train("hex,cycles\n").status, 1);
+  EXPECT_EQ(train("90,1\n", "--gamma 1").status, 2);
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("model.json")));
+}
+
+}  // namespace
+}  // namespace cyclecast::testing
