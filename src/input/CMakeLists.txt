@@ -14,6 +14,7 @@ cyclecast_library(input
   assembly/intel.cpp assembly/labels.cpp assembly/lines.cpp assembly/nasm_directives.cpp
   assembly/spelling.cpp assembly/words.cpp
   disassembly/disassembly.cpp disassembly/listing.cpp disassembly/outline.cpp disassembly/row.cpp
+  disassembly/stretches.cpp
   USES cyclecast_x86)
 target_include_directories(cyclecast_input SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(cyclecast_input PRIVATE ${llvm_archives} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})

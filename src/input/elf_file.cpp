@@ -53,9 +53,14 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> ElfFile::unwound_functions(
     llvm::DWARFDebugFrame frames(llvm::Triple::x86_64, true, header.sh_addr);
     // The entries before a damaged one still count.
     consumeError(frames.parse({toStringRef(checked(elf().getSectionContents(header))), true, 8}));
-    for (const llvm::dwarf::FrameEntry& entry : frames)
-      if (const auto* function = llvm::dyn_cast<llvm::dwarf::FDE>(&entry))
-        functions.emplace_back(function->getInitialLocation(), function->getAddressRange());
+    for (const llvm::dwarf::FrameEntry& entry : frames) {
+      const auto* function = llvm::dyn_cast<llvm::dwarf::FDE>(&entry);
+      if (!function || !function->getLinkedCIE() || function->getAddressRange() == 0) continue;
+      // The entry of a signal's return path starts a byte early, for the unwinder's sake.
+      const bool early = function->getLinkedCIE()->getAugmentationString().contains('S');
+      functions.emplace_back(function->getInitialLocation() + early,
+                             function->getAddressRange() - early);
+    }
   }
   return functions;
 }

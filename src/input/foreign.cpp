@@ -91,7 +91,7 @@ void refuse_foreign_text(const Text& text, bool could_be_source) {
   constexpr std::size_t most_characters = 160;
   for (const Language& language : languages) {
     const llvm::Regex pattern(language.pattern);
-    for (const Line& line : std::span(text.lines).first(std::min(text.lines.size(), most_lines))) {
+    for (const Line& line : text.first_lines(most_lines)) {
       const StringRef code = line.text.trim().take_front(most_characters);
       const bool comment = code.starts_with("# ") || code.starts_with("//") ||
                            (code.starts_with(";") && !code.contains("ModuleID"));

@@ -15,24 +15,29 @@ namespace {
 
 constexpr StringRef separators = " \t\r\n,;:-+\"'`[]{}()\\";
 
+/// A semicolon may part bytes too, so it starts a comment only before a word, such as "add".
+bool starts_with_word(StringRef text) {
+  const StringRef word = text.ltrim(' ').take_while(llvm::isAlnum);
+  if (word.size() < 3 || !llvm::isAlpha(word[0])) return false;
+  return !is_hex(word) || (word.size() == 3 && std::ranges::all_of(word, llvm::isAlpha));
+}
+
 /// Drops from the front of `text` a comment, or what a language wants among the items of a list.
 bool skip_comment(StringRef& text) {
+  if (llvm::isHexDigit(text[0]) || text[0] == ' ') return false;
   if (text.consume_front("(byte)") || text.consume_front("u8,") || text.consume_front("u8]"))
     return true;
-  if (StringRef rest = text;
-      rest.consume_front("\n") &&
-      (rest = rest.ltrim().drop_while(llvm::isAlnum).ltrim(' ')).consume_front("+=")) {
-    text = rest;
-    return true;
-  }
-  const StringRef after_semicolon = text.starts_with("; ") ? text.substr(2).ltrim(' ') : "";
-  const StringRef word = after_semicolon.take_while(llvm::isAlpha);
-  if (text.starts_with("/*"))
+  if (text.starts_with("/*")) {
     text = text.split("*/").second;
-  else if (text.starts_with("#") || text.starts_with("//") || (word.size() > 2 && word != "0x"))
-    text = text.drop_until([](char c) { return c == '\n'; });
-  else
-    return false;
+  } else if (text[0] == '#' || text.starts_with("//") ||
+             (text[0] == ';' && starts_with_word(text.substr(1)))) {
+    text = text.substr(text.find('\n'));
+  } else {  // The start of a line such as `code += b"…"`.
+    StringRef rest =
+        text[0] == '\n' ? text.substr(1).ltrim(' ').drop_while(llvm::isAlnum).ltrim(' ') : "";
+    if (!rest.consume_front("+=")) return false;
+    text = rest;
+  }
   return true;
 }
 
@@ -43,6 +48,7 @@ StringRef initializer(StringRef text) {
       if (!skip_comment(rest)) rest = rest.drop_front();
     return rest;
   };
+  if (text.starts_with("b'") || text.starts_with("b\"")) return text;
   StringRef value = advance_to(text, '=');
   if (!value.empty())
     value = value.drop_front().ltrim();
@@ -120,8 +126,7 @@ std::optional<HexError> parse_hex(StringRef text, Bytes& bytes) {
     const bool suffixed = !prefixed && digits.size() <= 3 && rest.consume_front_insensitive("h");
     if (suffixed && digits.size() == 3) digits.consume_front("0");
     const bool whole = prefixed || suffixed;
-    // Only a line break may split a byte: "8b f 48 3" has lost zeros, and pairing it would be
-    // wrong.
+    // Only a line break may split a byte: "8b f 48 3" has lost its zeros.
     if (!half.empty() &&
         (whole || !StringRef(half.end(), start.data() - half.end()).contains('\n')))
       return odd();
@@ -139,33 +144,22 @@ std::optional<HexError> parse_hex(StringRef text, Bytes& bytes) {
 }
 
 bool looks_like_hex(const Text& text) {
+  constexpr std::size_t enough = 4096;
   const std::string all = joined(text);
+  StringRef rest = initializer(all).ltrim().take_front(enough);
+  if (rest.starts_with("b'") || rest.starts_with("b\"")) return true;
+  if (is_decimal(rest.take_front()) && std::ranges::all_of(rest.rtrim(), llvm::isAlnum))
+    return true;
   std::size_t digits = 0;
   std::size_t others = 0;
-  StringRef rest = initializer(all).ltrim();
-  if (rest.starts_with("b'") || rest.starts_with("b\"")) return true;
-  const bool one_number =
-      !rest.empty() && llvm::isDigit(rest[0]) && std::ranges::all_of(rest.rtrim(), llvm::isAlnum);
   while (!rest.empty()) {
     if (skip_comment(rest) || rest.consume_front_insensitive("0x") || rest.consume_front("\\x"))
       continue;
-    const StringRef word = rest.take_while(llvm::isAlnum);
-    const auto count = static_cast<std::size_t>(std::ranges::count_if(word, llvm::isHexDigit));
-    // A word with no decimal digit before any hex is a mnemonic or a directive, such as "dec".
-    if (digits == 0 && word.size() > 2 && std::ranges::all_of(word, llvm::isAlpha) &&
-        (count < word.size() || word.size() % 2 == 1))
-      return false;
-    const bool data =
-        rest.starts_with(".byte") ||
-        (has_word("db", word) &&
-         rest.substr(2).ltrim().take_front(4).find_first_of(",xhH") != StringRef::npos &&
-         !rest.substr(2).starts_with(","));
-    if (data && digits < 8) return false;
-    digits += count;
-    others += word.size() - count - (word.size() > 2 && word.ends_with_insensitive("h"));
-    rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
+    digits += llvm::isHexDigit(rest[0]);
+    others += llvm::isAlpha(rest[0]) && !llvm::isHexDigit(rest[0]) && llvm::toLower(rest[0]) != 'h';
+    rest = rest.drop_front();
   }
-  return one_number || (digits > 0 && digits >= 3 * others);
+  return digits > 0 && digits >= 3 * others;
 }
 
 Bytes read_hex(const Text& text) {

@@ -40,6 +40,10 @@ std::optional<std::uint64_t> Instruction::target(std::uint64_t address) const {
   return address + length + displacement;
 }
 
+std::string block_too_long() {
+  return fmt::format("the block is over the limit of {} instructions", max_block_instructions);
+}
+
 std::optional<Instruction> decode(ByteView bytes) {
   ZydisDecodedInstruction info;
   if (ZYAN_FAILED(decode_without_operands(bytes, info))) return std::nullopt;

@@ -1,6 +1,8 @@
 // As much of an instruction as finding regions needs: its length and where control goes next.
 #pragma once
 
+#include <cyclecast/types.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +33,9 @@ struct Instruction {
   /// linker to fill, so such a jump goes to nowhere known.
   std::optional<std::uint64_t> target(std::uint64_t address) const;
 };
+
+/// What to say of a block of more than max_block_instructions.
+std::string block_too_long();
 
 /// The instruction at the start of `bytes`, if it is whole and valid.
 std::optional<Instruction> decode(ByteView bytes);

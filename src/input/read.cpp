@@ -15,8 +15,6 @@ namespace {
 
 using Take = std::function<void(Region&&)>;
 
-constexpr std::size_t max_instructions = 100'000;
-
 /// Bytes with nothing known about them.
 class BareOrigin : public Origin {
  public:
@@ -48,10 +46,8 @@ void read_bytes(ByteView bytes, const Source& source, const Take& take) {
     const auto instruction = decode(bytes.subspan(offset));
     if (!instruction)
       throw Failure(section.origin->message(offset, why_undecodable(bytes.subspan(offset))));
-    if (count == max_instructions)
-      throw Failure(section.origin->message(
-          offset,
-          fmt::format("the block is longer than the limit of {} instructions", max_instructions)));
+    if (count == max_block_instructions)
+      throw Failure(section.origin->message(offset, block_too_long()));
     offset += instruction->length;
   }
   take({"block", Bytes(bytes.begin(), bytes.end())});
@@ -61,7 +57,7 @@ Format detect(const Text& text) {
   if (looks_like_listing(text)) return Format::listing;
   if (looks_like_dump(text)) return Format::hex;
   if (looks_like_disassembly(text)) return Format::disassembly;
-  return looks_like_hex(text) ? Format::hex : Format::assembly;
+  return !looks_like_assembly(text) && looks_like_hex(text) ? Format::hex : Format::assembly;
 }
 
 Program read_program(const Text& text, Format format) {

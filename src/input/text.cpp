@@ -154,10 +154,11 @@ std::string excerpt(StringRef text) {
 }
 
 StringRef take_word(StringRef& text) {
-  text = text.ltrim();
-  const StringRef word = text.take_until(llvm::isSpace);
-  text = text.drop_front(word.size()).ltrim();
-  return word;
+  const auto is_space = [](char c) { return llvm::isSpace(c); };
+  const char* begin = std::ranges::find_if_not(text, is_space);
+  const char* end = std::find_if(begin, text.end(), is_space);
+  text = text.drop_front(std::find_if_not(end, text.end(), is_space) - text.begin());
+  return {begin, static_cast<std::size_t>(end - begin)};
 }
 
 bool has_word(StringRef list, StringRef word) {

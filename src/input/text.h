@@ -3,8 +3,8 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include <cstddef>
-#include <memory>
+#include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,6 +61,10 @@ struct Text {
   std::string name;
   std::vector<Line> lines;
 
+  /// As many as there are, up to `count`: enough to recognise a form by.
+  std::span<const Line> first_lines(std::size_t count) const {
+    return std::span(lines).first(std::min(count, lines.size()));
+  }
   /// The file, the line's number, the cause and the line's text.
   std::string message(unsigned line, std::string_view cause) const;
   [[noreturn]] void fail_at(unsigned line, std::string_view cause) const;

@@ -70,6 +70,9 @@ TEST(Functions, AreNeverMerged) {
               ElementsAre("f", "g"));
   EXPECT_THAT(names_of(".globl f, g\nf: inc %eax\ng: ret"), ElementsAre("f", "g"));
   EXPECT_THAT(names_of("f: call die\ng: dec %eax\njnz g\nret"), ElementsAre("f", "g"));
+  // A stripped function has no heading, but it is called.
+  EXPECT_EQ(hex_of("  10:\tcall 16 <f+0x6>\n  15:\tret\n  16:\tjmp 16 <f+0x6>"),
+            "e801000000c3 ebfe");
   expect_bytes({{"f: jz .L1\ninc %eax\n.L1: ret", "7402 ffc0 c3"},
                 {"inc %eax\njz .L9\ncall g\nret", "ffc00f8400000000e800000000c3"},
                 {"nop\nnop", "9090"},

@@ -46,6 +46,9 @@ TEST(HexText, EverySpellingGivesTheSameBytes) {
   expect_bytes({{"00000000  90 90  |..|\n*\n00000006  c3  |.|\n", "909090909090c3"},
                 {"7502c3ebfb90", "7502c3ebfb90"},
                 {"c3", "c3"},
+                {"4801d8; ffc0", "4801d8ffc0"},
+                {R"(b'=;#AP')", "3d3b234150"},
+                {"db 00", "db00"},
                 {"ffc0", "ffc0"},
                 {"48 01 d8 fa dd c0", "4801d8faddc0"}});
   EXPECT_EQ(hex_of("\x31\xc0\x00\xc0"sv, {.format = input::Format::raw}), "31c000c0");
@@ -65,6 +68,9 @@ TEST(HexText, MistakesNameTheirPlace) {
       {"\x48\x01\xd8", "--format raw"},
   });
   EXPECT_THAT(hex_of(std::string(200'002, '5')), HasSubstr("limit of 100000 instructions"));
+  std::string listing;
+  for (int line = 0; line < 100'002; ++line) listing += "cld\n";
+  EXPECT_THAT(hex_of(listing), HasSubstr("in:100001: the block is over the limit"));
 }
 
 TEST(Assembly, DialectsGiveTheBytesOfTheirAssemblers) {
@@ -74,6 +80,7 @@ TEST(Assembly, DialectsGiveTheBytesOfTheirAssemblers) {
       {"add rax, rbx ; inc ecx\nnop", "4801d890"},
       {"addq %rbx, %rax ; add them up\n/* a\nb */ nop // c", "4801d890"},
       {"dec ecx", "ffc9"},
+      {"a: add ebx, 0xdeadbeef", "81c3efbeadde"},
       {"ADDQ %RBX, %RAX", "4801d8"},
       {"lock\nincl (%rdi)\nrep; movsb", "f0ff07f3a4"},
       {"nop\n.byte 0x48, 0x01\n.byte 0xd8", "904801d8"},

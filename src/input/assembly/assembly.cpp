@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "input/instruction.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
@@ -14,6 +15,9 @@ void read_instruction(AssemblyState& state, StringRef written) {
   const std::string statement = substitute(written, state.definitions);
   const InstructionText instruction(statement);
   if (state.macros.contains(instruction.mnemonic)) return state.emit(Role::instruction, statement);
+  // Past the limit, do not wait for the assembler.
+  if (instruction.is_jump() || instruction.mnemonic.starts_with("ret")) state.run_length = 0;
+  if (++state.run_length > max_block_instructions) state.fail(block_too_long());
   const StringRef target = instruction.direct_target();
   if (target.empty()) return state.emit(Role::instruction, respell(statement, state.spelling));
   state.draft.add(state.line, Role::instruction,
@@ -51,6 +55,7 @@ void AssemblyState::emit_guarded(Role role, const std::string& size, std::string
 }
 
 void AssemblyState::add_label(StringRef name) {
+  run_length = 0;
   if (in_code()) draft.add(line, Role::label, "", name.str());
 }
 
@@ -87,6 +92,7 @@ Program read_assembly(const Text& text, std::optional<Dialect> dialect) {
     const SplitLine parts = splitter.split(line.text, gnu || one_liners);
     for (const StringRef statement : parts.statements) read_statement(state, statement);
     for (const StringRef comment : parts.comments) {
+      if (comment.contains("-BEGIN") || comment.contains("-END")) state.run_length = 0;
       if (state.in_code()) state.draft.add_marker(line.number, comment);
       if (comment.starts_with("# %bb.") || comment.starts_with("# @"))
         state.draft.toolchain = Toolchain::llvm;

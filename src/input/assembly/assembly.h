@@ -34,6 +34,7 @@ struct AssemblyState {
   std::set<std::string> constants;
   std::set<std::string> macros;
   std::vector<std::size_t> open_repeats;  ///< The statement that guards each .rept.
+  std::size_t run_length = 0;             ///< Instructions since the last label, jump or marker.
   bool syntax_declared = false;
   bool ended = false;
 

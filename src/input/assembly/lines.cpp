@@ -25,8 +25,8 @@ bool starts_comment(StringRef text) {
 /// Whether what follows a semicolon could be a statement, though perhaps a misspelt one.
 bool could_be_statement(StringRef text) {
   text = text.take_until([](char c) { return c == ';' || c == '#'; }).trim();
-  StringRef rest = text;
-  if (take_label(rest) && (rest.empty() || could_be_statement(rest))) return true;
+  while (take_label(text)) {
+  }
   return text.empty() || text.starts_with(".") || text.starts_with("/*") || text.contains('\\') ||
          looks_like_instruction(text) || dialect_of_instruction(text) == Dialect::att;
 }

@@ -20,6 +20,9 @@ bool is_name_character(char c);
 /// Whether it starts with a mnemonic and goes on as an instruction would, not as prose or C.
 bool looks_like_instruction(StringRef text);
 
+/// Whether any of the first lines is an instruction or a list of bytes.
+bool looks_like_assembly(const Text& text);
+
 /// AT&T or Intel, if the operands show it.
 std::optional<Dialect> dialect_of_instruction(StringRef text);
 

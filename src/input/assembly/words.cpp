@@ -154,6 +154,21 @@ bool looks_like_instruction(StringRef text) {
   return dialect_of_instruction(text) || llvm::isDigit(operands[0]);
 }
 
+bool looks_like_assembly(const Text& text) {
+  LineSplitter splitter;
+  return std::ranges::any_of(text.first_lines(100), [&](const Line& line) {
+    return std::ranges::any_of(
+        splitter.split(line.text.take_front(200), false).statements, [](StringRef statement) {
+          take_label(statement);
+          const InstructionText parts(statement);
+          // db is a byte in hex too.
+          const bool list =
+              parts.mnemonic == "db" && parts.operands.find_first_of(",xhH") != StringRef::npos;
+          return list || parts.mnemonic == ".byte" || looks_like_instruction(statement);
+        });
+  });
+}
+
 Dialect dialect_of(const Text& text) {
   LineSplitter splitter;
   long att_lead = 0;

@@ -50,19 +50,6 @@ StringRef destination_of(const Entry& entry, const InstructionText& parts) {
   return name.contains("+0x") || is_decimal(name.rsplit('+').second) ? "" : name;
 }
 
-std::optional<std::uint64_t> target_address(StringRef target) {
-  // Windows debuggers put the address last, in brackets.
-  if (target.ends_with(")") && target.contains(" ("))
-    target = target.rsplit(" (").second.drop_back();
-  std::string number = target.take_until(llvm::isSpace).str();
-  std::erase(number, '`');
-  StringRef digits = number;
-  if (!digits.consume_front("0x")) digits.consume_back_insensitive("h");
-  std::uint64_t address = 0;
-  if (digits.getAsInteger(16, address)) return std::nullopt;
-  return address;
-}
-
 class Writer {
  public:
   Writer(Draft& draft, Dialect dialect) : draft_(draft), spelling_{dialect} {}

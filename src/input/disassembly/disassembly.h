@@ -26,6 +26,9 @@ struct Row {
 
 Row parse_row(const Line& line);
 
+/// The address in the operand of a direct jump or call.
+std::optional<std::uint64_t> target_address(StringRef target);
+
 bool looks_like_disassembly(const Text& text);
 bool looks_like_listing(const Text& text);
 

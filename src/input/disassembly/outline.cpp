@@ -11,8 +11,6 @@
 namespace cyclecast::input {
 namespace {
 
-constexpr std::uint64_t longest_instruction = 15;
-
 /// FILE:LINE, as objdump -l, llvm-objdump -l, perf and lldb print it.
 std::optional<SourceLine> source_line_in(StringRef text) {
   text = text.split(" (discriminator").first;
@@ -37,7 +35,7 @@ SymbolKind kind_of_heading(StringRef name) {
 bool has_addresses(const Text& text) {
   constexpr std::size_t enough = 5000;
   bool any = false;
-  for (const Line& line : std::span(text.lines).first(std::min(text.lines.size(), enough))) {
+  for (const Line& line : text.first_lines(enough)) {
     const Row row = parse_row(line);
     if (row.instruction.empty()) continue;
     const bool arrow = !llvm::isASCII(row.rest.take_front());
@@ -97,8 +95,9 @@ class Outliner {
     next_.row = std::move(row);
     group_.push_back(std::exchange(next_, {}));
     read_relocation(group_.back().row.comment);
-    if (group_.back().row.comment.contains("-END"))
-      group_.back().markers_after.push_back({group_.back().row.line, group_.back().row.comment});
+    Entry& entry = group_.back();
+    if (entry.row.comment.contains('-'))
+      entry.markers_after.push_back({entry.row.line, entry.row.comment});
   }
 
   void start_function(StringRef name, SymbolKind kind = SymbolKind::function) {
@@ -170,30 +169,9 @@ class Outliner {
     }
   }
 
-  /// Cuts the rows since the last title wherever the addresses skip.
   void close_group() {
-    // gdb's /m prints in the order of the source.
-    if (sorted_ && !group_.empty()) {
-      std::vector<Symbol> title = std::exchange(group_.front().symbols, {});
-      std::ranges::stable_sort(group_, {}, [](const Entry& entry) { return entry.row.address; });
-      group_.front().symbols.insert(group_.front().symbols.begin(), title.begin(), title.end());
-    }
-    // perf's screen numbers only the targets of jumps.
-    const bool all_addressed = std::ranges::all_of(
-        group_, [](const Entry& entry) { return entry.row.address.has_value(); });
-    bool adjacent = false;
-    for (std::size_t index = 0; index < group_.size(); ++index) {
-      Entry& entry = group_[index];
-      if (!adjacent) stretches_.emplace_back();
-      adjacent = true;
-      if (all_addressed && index + 1 < group_.size()) {
-        const std::uint64_t distance = *group_[index + 1].row.address - *entry.row.address;
-        adjacent = entry.row.bytes.empty() ? distance > 0 && distance <= longest_instruction
-                                           : distance == entry.row.bytes.size();
-        if (adjacent) entry.length = distance;
-      }
-      stretches_.back().push_back(std::move(entry));
-    }
+    if (sorted_) sort_by_address(group_);
+    cut_into_stretches(std::move(group_), stretches_);
     group_.clear();
     sorted_ = false;
     function_ = "";

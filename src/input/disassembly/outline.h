@@ -7,6 +7,8 @@
 
 namespace cyclecast::input {
 
+constexpr std::uint64_t longest_instruction = 15;
+
 struct Entry {
   Row row;
   std::vector<Symbol> symbols;  ///< That start here. Their offsets mean nothing.
@@ -22,5 +24,12 @@ using Stretch = std::vector<Entry>;
 
 /// Throws Failure if the disassembly is for another architecture.
 std::vector<Stretch> outline(const Text& text);
+
+/// For gdb's /m, which prints a function in the order of its source.
+void sort_by_address(std::vector<Entry>& function);
+
+/// Appends the entries to `stretches`, cut wherever the addresses skip, with their lengths and with
+/// a nameless function wherever one calls another that has no heading.
+void cut_into_stretches(std::vector<Entry> entries, std::vector<Stretch>& stretches);
 
 }  // namespace cyclecast::input

@@ -143,12 +143,25 @@ Row parse_row(const Line& line) {
   return row;
 }
 
+std::optional<std::uint64_t> target_address(StringRef target) {
+  // Windows debuggers put the address last, in brackets.
+  if (target.ends_with(")") && target.contains(" ("))
+    target = target.rsplit(" (").second.drop_back();
+  std::string number = target.take_until(llvm::isSpace).str();
+  std::erase(number, '`');
+  StringRef digits = number;
+  if (!digits.consume_front("0x")) digits.consume_back_insensitive("h");
+  std::uint64_t address = 0;
+  if (digits.getAsInteger(16, address)) return std::nullopt;
+  return address;
+}
+
 bool looks_like_disassembly(const Text& text) {
   constexpr std::size_t enough = 2000;
   std::size_t printed = 0;
   std::size_t bare = 0;
   bool titled = false;
-  for (const Line& line : std::span(text.lines).first(std::min(text.lines.size(), enough))) {
+  for (const Line& line : text.first_lines(enough)) {
     const Row row = parse_row(line);
     titled |= row.rest.starts_with("Disassembly of section") ||
               row.rest.starts_with("Dump of assembler code") ||
