@@ -2,7 +2,7 @@
 // laid the code out, the labels' offsets map bytes back to statements.
 #include "input/assembly/assembler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/MC/MCAsmBackend.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCAssembler.h>

@@ -1,5 +1,7 @@
 #include "input/assembly/draft.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "input/functions.h"
