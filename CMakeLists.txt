@@ -56,6 +56,7 @@ endif()
 if(CYCLECAST_DEVELOPER)
   add_subdirectory(tools/tables)
   add_subdirectory(bench)
+  add_subdirectory(examples)
 endif()
 
 if(CYCLECAST_TESTS)

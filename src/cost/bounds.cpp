@@ -12,7 +12,7 @@ namespace {
 
 Error find_bounds(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
                   Analysis& analysis) noexcept {
-  auto& [renamed, memory, bounds, prediction] = analysis;
+  auto& [renamed, memory, pressures, bounds, prediction] = analysis;
   const Parameters& core = cpu.parameters;
   if (const Error error = rename(block, mode, cpu, workspace, renamed); error != Error{})
     return error;
@@ -25,7 +25,7 @@ Error find_bounds(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& w
             cached ? op_cache_bound(renamed, core) : 0,
             branch_bound(renamed, core),
             rename_bound(renamed, core),
-            port_bound(renamed.steps, cpu),
+            port_bound(renamed.steps, cpu, pressures),
             store_bound(memory, core),
             forwarding_bound(memory, core),
             chains.bound,
@@ -44,6 +44,11 @@ Error find_bounds(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& w
   prediction.bottleneck = static_cast<Bottleneck>(std::bit_width(reached) - 1);
   prediction.mode = mode;
   prediction.has_placeholder = renamed.has_placeholder;
+  if (cpu.contention) {
+    Contention::Inputs inputs;
+    contention_inputs(analysis, cycles, inputs);
+    prediction.cycles += cycles * cpu.contention->share(inputs);
+  }
   return {};
 }
 
@@ -57,6 +62,25 @@ Error find_bounds(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& w
 #endif
 
 }  // namespace
+
+void contention_inputs(const Analysis& analysis, float largest,
+                       Contention::Inputs& inputs) noexcept {
+  const float scale = 1 / largest;
+  float* next = inputs.data();
+#pragma GCC unroll 8
+  for (const Lanes pressure : analysis.pressures) {
+    const Lanes shares = pressure * scale;
+    std::memcpy(std::exchange(next, next + lane_count), &shares, sizeof shares);
+  }
+#pragma GCC unroll 16
+  for (const float bound : analysis.bounds) *next++ = bound * scale;
+  *next++ = 1;
+  *next++ = std::min(scale, 2.0F);
+  *next++ = analysis.renamed.mode == Mode::loop;
+  *next++ = std::min(analysis.prediction.latency * scale / 8, 2.0F);
+  *next++ = std::min(analysis.memory.same_chunk_stores * scale, 2.0F);
+  *next++ = std::min(analysis.memory.forwardings * scale, 2.0F);
+}
 
 Error analyse(x86::Block block, Mode mode, const CpuModel& cpu, Workspace& workspace,
               Analysis& analysis) noexcept {

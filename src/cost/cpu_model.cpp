@@ -57,6 +57,11 @@ void CpuModel::set_row(Row row, const FormCost& cost) noexcept {
       pressure[i] += cycles * pressures_of_groups_[group * pressure_size_ + i];
 }
 
+void CpuModel::give_own_row(x86::FormId form) {
+  const FormCost shared = cost(row_of(form));
+  if (std::ranges::count(rows_of_forms_, row_of(form)) > 1) assign(form, add_row(shared));
+}
+
 void CpuModel::restrict_to(x86::Features features) {
   features_ = std::move(features);
   // Thousands of forms share a few dozen lists of needs.

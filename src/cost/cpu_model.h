@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "cost/contention.h"
 #include "cost/cost_model.h"
 #include "cost/form_cost.h"
 #include "cost/lanes.h"
@@ -12,7 +14,7 @@
 
 namespace cyclecast::cost {
 
-/// The main model: a core's parameters and a cost for each form. Its cycles are the largest of the
+/// The main model: a core's parameters and a cost for each form. Its cycles come from the
 /// bounds in bounds.h.
 class CpuModel final : public CostModel {
  public:
@@ -44,11 +46,14 @@ class CpuModel final : public CostModel {
   Row add_row(const FormCost& cost);
   void set_row(Row row, const FormCost& cost) noexcept;
   void assign(x86::FormId form, Row row) noexcept { rows_of_forms_[form] = row; }
+  /// Lets the form's cost be set apart from that of any other.
+  void give_own_row(x86::FormId form);
   /// Sets the CPU's features, and takes away the forms that need others.
   void restrict_to(x86::Features features);
   const x86::Features& features() const noexcept { return features_; }
 
   Parameters parameters;
+  std::optional<Contention> contention;
 
  private:
   std::vector<std::string> port_names_;

@@ -71,17 +71,18 @@ Explanation explain(ByteView code, x86::Block block, Mode mode, const CpuModel& 
   const std::span<const Step> steps = analysis.renamed.steps;
   const std::vector<bool> critical = critical_chain(analysis, cpu.parameters);
 
-  Explanation explanation{analysis.bounds, pressures_that_matter(steps, cpu)};
+  Explanation explanation{analysis.bounds,
+                          analysis.prediction.cycles - std::ranges::max(analysis.bounds),
+                          pressures_that_matter(steps, cpu)};
   for (std::size_t i = 0, offset = 0; i < block.size(); offset += block[i++].length) {
     const Step& step = steps[i];
     const float load = step.forwarded_from != x86::location::none
                            ? step.forwarding_latency
                            : std::max(step.load_latency, 0.0F);
-    explanation.instructions.push_back({offset, x86::disassemble(code.subspan(offset), offset),
-                                        x86::forms()[block[i].form].name, step.micro_ops,
-                                        load + step.latency, ports_of(step, cpu),
-                                        remarks_on(block[i], step, cpu), critical[i],
-                                        cpu.cost(cpu.row_of(block[i].form)).is_placeholder});
+    explanation.instructions.push_back(
+        {offset, x86::disassemble(code.subspan(offset), offset), x86::forms()[block[i].form].name,
+         step.micro_ops, load + step.latency, ports_of(step, cpu), remarks_on(block[i], step, cpu),
+         critical[i], cpu.cost(cpu.row_of(block[i].form)).is_placeholder});
   }
   return explanation;
 }

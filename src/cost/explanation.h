@@ -27,6 +27,7 @@ struct PortPressure {
 
 struct Explanation {
   Bounds bounds;
+  float contention;                          ///< Cycles on top of the largest bound.
   std::vector<PortPressure> port_pressures;  ///< Of the sets that matter, busiest first.
   std::vector<ExplainedInstruction> instructions;
 };

@@ -2,12 +2,22 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 
 namespace cyclecast::cost {
 
 /// Four floats in a vector register, which every 64-bit CPU has.
 using Lanes = float __attribute__((vector_size(16)));
 inline constexpr std::size_t lane_count = 4;
+
+/// Twice as wide: one register with AVX2, and two without. It can be laid over any floats.
+using WideLanes = float __attribute__((vector_size(32), aligned(4), may_alias));
+
+inline Lanes load_lanes(const float* values) noexcept {
+  Lanes lanes;
+  std::memcpy(&lanes, values, sizeof lanes);
+  return lanes;
+}
 
 inline Lanes in_every_lane(float value) noexcept { return Lanes{value, value, value, value}; }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <bit>
 #include <map>
 
 #include "cost/cost_row.h"
@@ -18,6 +18,16 @@ constexpr std::size_t max_rows = 60'000;
 
 /// As the shortest decimal that reads back the same; a double would show the float's noise.
 Json json_number(float value) { return Json::parse(fmt::to_string(value)); }
+
+using Weights = std::array<float, sizeof(Contention) / sizeof(float)>;
+
+Contention contention_of(const Json& numbers) {
+  const auto weights = numbers.get<Weights>();
+  if (numbers.size() != weights.size() ||
+      std::ranges::any_of(weights, [](float weight) { return std::abs(weight) > 1000; }))
+    fail("the contention weights are out of range");
+  return std::bit_cast<Contention>(weights);
+}
 
 CpuModel model_of_header(const Json& header) {
   auto ports = header.at("ports").get<std::vector<std::string>>();
@@ -35,6 +45,7 @@ CpuModel model_of_header(const Json& header) {
     if (value < info.least || value > info.most) fail("{} is out of range: {}", info.name, value);
     cpu.parameters.*info.member = value;
   }
+  if (header.contains("contention")) cpu.contention = contention_of(header["contention"]);
   return cpu;
 }
 
@@ -70,13 +81,16 @@ std::string cpu_model_text(const CpuModel& cpu, const Provenance& provenance) {
     lines[found->second].append("\t").append(forms[form].name);
   }
 
-  Json header = {{"cpu", cpu.identity.cpu},   {"source", cpu.identity.source},
-                 {"note", cpu.identity.note}, {"made", Json::object()},
-                 {"features", cpu.features()}, {"ports", cpu.port_names()},
+  Json header = {{"cpu", cpu.identity.cpu},        {"source", cpu.identity.source},
+                 {"note", cpu.identity.note},      {"made", Json::object()},
+                 {"features", cpu.features()},     {"ports", cpu.port_names()},
                  {"port_groups", cpu.port_sets()}, {"rows", lines.size()}};
   for (const auto& [name, value] : provenance) header["made"][name] = value;
   for (const ParameterInfo& info : all_parameters())
     header["parameters"][std::string(info.name)] = json_number(cpu.parameters.*info.member);
+  if (cpu.contention)
+    for (const float weight : std::bit_cast<Weights>(*cpu.contention))
+      header["contention"].push_back(json_number(weight));
   return fmt::format("{}\n{}\n", Json::parse(stored_text(format, header)).dump(),
                      fmt::join(lines, "\n"));
 }

@@ -3,10 +3,6 @@
 namespace cyclecast::cost {
 namespace {
 
-/// Twice as wide as Lanes: one register with AVX2, and two without.
-using WideLanes = float __attribute__((vector_size(32), aligned(16), may_alias));
-using PressureBlock = std::array<Lanes, CpuModel::pressure_block>;
-
 /// Sums only as many port sets at a time as fit in registers.
 void sum_block(std::span<const Step> steps, const CpuModel& cpu, std::size_t first,
                PressureBlock& sums) noexcept {
@@ -24,10 +20,12 @@ void sum_block(std::span<const Step> steps, const CpuModel& cpu, std::size_t fir
 
 }  // namespace
 
-float port_bound(std::span<const Step> steps, const CpuModel& cpu) noexcept {
+float port_bound(std::span<const Step> steps, const CpuModel& cpu,
+                 PressureBlock& first_sums) noexcept {
   Lanes busiest{};
   for (std::size_t first = 0; first < cpu.pressure_size(); first += CpuModel::pressure_block) {
-    PressureBlock sums;
+    PressureBlock other_sums;
+    PressureBlock& sums = first == 0 ? first_sums : other_sums;
     sum_block(steps, cpu, first, sums);
 #pragma GCC unroll 16
     for (const Lanes sum : sums) busiest = later(sum, busiest);

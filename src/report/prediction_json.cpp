@@ -9,6 +9,7 @@ namespace {
 void add_explanation(const cost::Explanation& explanation, Json& block) {
   for (std::size_t i = 0; i < explanation.bounds.size(); ++i)
     block["bounds"][to_string(static_cast<Bottleneck>(i))] = rounded(explanation.bounds[i]);
+  block["contention"] = rounded(explanation.contention);
   block["port_pressure"] = Json::object();
   for (const auto& [ports, cycles] : explanation.port_pressures)
     block["port_pressure"][ports] = rounded(cycles);
@@ -50,7 +51,8 @@ void print_json(const Predictions& predictions, std::FILE* out) {
     cpus += (cpus.empty() ? "" : ",") + model.cpu();
     models.push_back({{"cpu", model.cpu()}, {"source", model.source()}, {"note", model.note()}});
   }
-  if (predictions.is_first) fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", dump(cpus), dump(models));
+  if (predictions.is_first)
+    fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", dump(cpus), dump(models));
   // A block at a time: a large library has too many to hold as JSON.
   const char* separator = predictions.is_first ? "\n" : ",\n";
   for (const auto& [region, answers] : predictions.regions)

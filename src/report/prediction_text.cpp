@@ -18,6 +18,8 @@ void print_bounds(const cost::Explanation& explanation, const Prediction& predic
     fmt::print(out, "  {:<18}{:6.2f}{}\n", to_string(bound), explanation.bounds[i],
                bound == prediction.bottleneck ? "  <- bottleneck" : "");
   }
+  if (explanation.contention > 0)
+    fmt::print(out, "  {:<18}{:+6.2f}\n", "contention", explanation.contention);
   if (!explanation.port_pressures.empty()) fmt::print(out, "\n  cycles  ports\n");
   for (const auto& [ports, cycles] : explanation.port_pressures)
     fmt::print(out, "  {:6.2f}  {}\n", cycles, ports);
@@ -60,9 +62,10 @@ void print_answer(const input::Region& region, const Answer& answer, const Model
 void print_comparison(const Predictions& predictions, std::FILE* out) {
   constexpr int width = 26;
   if (predictions.is_first) {
-fmt::print(out, "cycles per iteration, and the bottleneck\n");
-  for (const Model& model : predictions.models) fmt::print(out, "{:<{}}", model.cpu(), width);
-  fmt::print(out, "block\n"); }
+    fmt::print(out, "cycles per iteration, and the bottleneck\n");
+    for (const Model& model : predictions.models) fmt::print(out, "{:<{}}", model.cpu(), width);
+    fmt::print(out, "block\n");
+  }
   for (const auto& [region, answers] : predictions.regions) {
     std::vector<std::string> notes = region.notes;
     for (std::size_t i = 0; i < answers.size(); ++i) {
@@ -77,7 +80,8 @@ fmt::print(out, "cycles per iteration, and the bottleneck\n");
         notes.push_back(fmt::format("{}: {}", predictions.models[i].cpu(), note));
     }
     fmt::print(out, "{}\n", title_of(region));
-    print_notes(notes, out); }
+    print_notes(notes, out);
+  }
   if (!predictions.is_last) return;
   fmt::print(out, "\n");
   for (const Model& model : predictions.models)
@@ -98,7 +102,7 @@ void print_text(const Predictions& predictions, std::FILE* out) {
     }
   }
   if (!predictions.is_last) return;
- if (explains) fmt::print(out, "{}", assumptions);
+  if (explains) fmt::print(out, "{}", assumptions);
   for (const Model& model : predictions.models)
     if (!model.note().empty()) fmt::print(out, "{}: {}.\n", model.cpu(), model.note());
 }

@@ -111,6 +111,32 @@ void add_memory(const ZydisDecodedInstruction& info, const ZydisDecodedOperand& 
     instruction.traits |= hidden_address;
 }
 
+/// AVX names apart the operand that SSE both reads and overwrites. It often has a latency of its
+/// own there too: a scalar operation only copies its upper lanes.
+void treat_first_source_as_destination(const Decoded& decoded, Instruction& instruction) {
+  Operands& operands = instruction.operands;
+  const auto is_vector = [](Location where) {
+    return where >= location::first_vector && where < location::x87_status;
+  };
+  const auto is_data = [](const ZydisDecodedOperand& operand) {
+    return operand.type != ZYDIS_OPERAND_TYPE_IMMEDIATE &&
+           operand.encoding != ZYDIS_OPERAND_ENCODING_MASK;
+  };
+  const auto first = std::ranges::find_if(operands.sources, is_vector);
+  if (instruction.has(reads_destination | merges) || !is_vector(operands.destination) ||
+      first == operands.sources.end() ||
+      std::ranges::count_if(decoded.visible_operands(), is_data) < 3)
+    return;
+  operands.destination = *first;
+  instruction.traits |= reads_destination;
+  // It stays a source as well if it is named twice.
+  const auto names_it = [&](const ZydisDecodedOperand& operand) {
+    return operand.type == ZYDIS_OPERAND_TYPE_REGISTER && location_of(operand.reg.value) == *first;
+  };
+  if (std::ranges::count_if(decoded.visible_operands().subspan(1), names_it) == 1)
+    *first = location::none;
+}
+
 void add_flags(const ZydisAccessedFlags& flags, Operands& operands) {
   constexpr std::pair<Location, ZydisAccessedFlagsMask> groups[] = {
       {location::carry, ZYDIS_CPUFLAG_CF},
@@ -138,6 +164,7 @@ void add_dependences(const Decoded& decoded, Instruction& instruction) noexcept 
       if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY) add_memory(decoded.info, operand, instruction);
     }
   }
+  treat_first_source_as_destination(decoded, instruction);
   if (decoded.info.cpu_flags) add_flags(*decoded.info.cpu_flags, operands);
 
   instruction.read = set_of(operands.base) | set_of(operands.index);

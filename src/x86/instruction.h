@@ -40,8 +40,8 @@ constexpr LocationSet set_of(Location where) noexcept {
 
 struct Operands {
   std::array<Location, 4> sources;  ///< Without the address and the destination.
-  std::array<Location, 6> results;  ///< The destination comes first.
-  Location destination;             ///< The first register written, or `none`.
+  std::array<Location, 6> results;  ///< Registers come before flags.
+  Location destination;  ///< The first register written, or AVX's first source, or `none`.
   Location base;
   Location index;
 

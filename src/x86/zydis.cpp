@@ -8,6 +8,8 @@ const ZydisDecoder& zydis_decoder() noexcept {
     ZydisDecoderInit(&made, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     // No current CPU has MPX: its encodings run as no-ops.
     ZydisDecoderEnableMode(&made, ZYDIS_DECODER_MODE_MPX, ZYAN_FALSE);
+    // Knights Corner is another architecture, in encodings that APX has since taken.
+    ZydisDecoderEnableMode(&made, ZYDIS_DECODER_MODE_KNC, ZYAN_FALSE);
     return made;
   }();
   return decoder;

@@ -7,9 +7,11 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "cost/steps.h"
 #include "support/progress.h"
+#include "training/blocks/contention_fit.h"
 #include "training/blocks/edits.h"
 #include "training/blocks/ties.h"
 
@@ -18,6 +20,7 @@ namespace {
 
 using cost::CpuModel;
 using cost::FormCost;
+using Deadline = std::chrono::steady_clock::time_point;
 using Indices = std::span<const std::uint32_t>;
 
 constexpr std::size_t parameter_trial_size = 12'000;
@@ -34,33 +37,41 @@ Indices at_most(Indices indices, std::size_t count) {
   return indices.first(std::min(count, indices.size()));
 }
 
+std::size_t distinct_forms(const Example& example) {
+  std::set<x86::FormId> forms;
+  for (const x86::Instruction& instruction : example.block) forms.insert(instruction.form);
+  return forms.size();
+}
+
 class Fitter {
  public:
   Fitter(const CpuModel& start, const Examples& examples)
       : cpu_(start), examples_(examples), all_(examples.size()), predicted_(examples.size()) {
     for (x86::FormId form = 0; form < samples_.size(); ++form)
-      if (start.row_of(form) != CpuModel::no_row)
-        cpu_.assign(form, cpu_.add_row(start.cost(start.row_of(form))));
+      if (start.row_of(form) != CpuModel::no_row) cpu_.give_own_row(form);
     std::iota(all_.begin(), all_.end(), 0);
     std::ranges::shuffle(all_, random_);
     update(all_);
   }
 
-  CpuModel run(const FitOptions& options) {
-    const std::vector<Tie> ties = find_ties(cpu_, examples_, samples_);
-    const auto has_time = [&] { return std::chrono::steady_clock::now() < options.deadline; };
-    Progress progress("Fitting", options.sweeps * ties.size());
-    for (int sweep = 0; sweep < options.sweeps && has_time(); ++sweep) {
+  /// Sweeps until `sweeps` are done, a sweep gains next to nothing, or the time is up.
+  CpuModel run(const CpuModel& tied_by, int sweeps, Deadline deadline, bool with_contention) {
+    const std::vector<Tie> ties = find_ties(tied_by, examples_, samples_);
+    const auto repeat = [&](const auto& thing) {
+      for (int i = 0; i < most_edits_in_a_row; ++i)
+        if (std::chrono::steady_clock::now() > deadline || !improve(thing)) break;
+    };
+    Progress progress("Fitting", sweeps * ties.size());
+    if (with_contention) refit_contention();
+    for (int sweep = 0; sweep < sweeps && std::chrono::steady_clock::now() < deadline; ++sweep) {
       const double before = total_loss();
-      for (const cost::ParameterInfo& parameter : cost::all_parameters())
-        for (int i = 0; i < most_edits_in_a_row && has_time() && improve(parameter); ++i) {
-        }
+      std::ranges::for_each(cost::all_parameters(), repeat);
       for (const Tie& tie : ties) {
-        for (int i = 0; i < most_edits_in_a_row && has_time() && improve(tie); ++i) {
-        }
+        repeat(tie);
         progress.advance();
       }
-      if (total_loss() > 0.997 * before) break;
+      if (with_contention) refit_contention();
+      if (total_loss() > 0.995 * before) break;
     }
     clear_placeholders(ties);
     return cpu_;
@@ -73,6 +84,11 @@ class Fitter {
 
   void update(Indices indices) {
     for (const std::uint32_t i : indices) predicted_[i] = predict(examples_[i]);
+  }
+
+  void refit_contention() {
+    cpu_.contention = fit_contention(cpu_, examples_);
+    update(all_);
   }
 
   double total_loss() const {
@@ -186,7 +202,20 @@ class Fitter {
 
 cost::CpuModel fit(const cost::CpuModel& start, const Examples& examples,
                    const FitOptions& options) {
-  return Fitter(start, examples).run(options);
+  // Blocks of few forms come first, since they leave no doubt which cost is at fault. Loops come
+  // last, with contention, so that what only it can explain does not bend the costs.
+  Examples plain;
+  Examples unrolled;
+  for (const Example& example : examples) {
+    if (example.mode == Mode::loop) continue;
+    unrolled.push_back(example);
+    if (distinct_forms(example) <= 3) plain.push_back(example);
+  }
+  const Deadline now = std::chrono::steady_clock::now();
+  const auto after = [&](int percent) { return now + (options.deadline - now) / 100 * percent; };
+  CpuModel cpu = Fitter(start, plain).run(start, options.sweeps, after(25), false);
+  cpu = Fitter(cpu, unrolled).run(start, std::min(options.sweeps, 1), after(55), false);
+  return Fitter(cpu, examples).run(start, options.sweeps, options.deadline, true);
 }
 
 }  // namespace cyclecast::training

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "cost/cpu_model.h"
+#include "training/blocks/examples.h"
+
+namespace cyclecast::training {
+
+/// A network for what the model's bounds leave unexplained, starting from the model's own if it has
+/// one. Nothing if there are too few examples, or if it does not help on some that it is not shown.
+std::optional<cost::Contention> fit_contention(const cost::CpuModel& cpu, const Examples& examples);
+
+}  // namespace cyclecast::training

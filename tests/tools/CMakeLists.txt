@@ -1,0 +1,8 @@
+cyclecast_test(block_commands predict_test.cpp)
+target_link_libraries(test_block_commands PRIVATE cyclecast_cost)
+if(CYCLECAST_TRAINING)
+  target_sources(test_block_commands PRIVATE fitting_test.cpp)
+endif()
+if(CYCLECAST_DEVELOPER)
+  target_sources(test_block_commands PRIVATE developer_test.cpp)
+endif()

@@ -1,0 +1,95 @@
+#include "training/blocks/fit.h"
+
+#include "blocks.h"
+#include "training/blocks/llvm_mca.h"
+#include "training/blocks/scores.h"
+
+namespace cyclecast::testing {
+namespace {
+
+using training::Examples;
+
+cost::FormCost cost_of(const cost::CpuModel& cpu, std::string_view form) {
+  return cpu.cost(cpu.row_of(*x86::find_form(form)));
+}
+
+/// Blocks of multiplies, adds, xors and nops on random registers, labelled by `truth`.
+Examples labelled_by(const cost::CpuModel& truth) {
+  const std::array<std::string, 4> samples = {"480fafc0", "4801c0", "4831c0", "0f1fc0"};
+  std::mt19937 random(1);
+  x86::Decoder decoder;
+  Examples examples;
+  while (examples.size() < 1500) {
+    Bytes code;
+    for (unsigned left = 1 + random() % 6; left > 0; --left) {
+      for (const std::uint8_t byte : from_hex(samples[random() % samples.size()]))
+        code.push_back(byte);
+      code.back() |= random() % 64;
+    }
+    examples.push_back(*training::make_example(code, 1, decoder));
+  }
+  const std::vector<float> cycles = training::predict_all(truth, examples);
+  for (std::size_t i = 0; i < examples.size(); ++i) examples[i].cycles = cycles[i];
+  return examples;
+}
+
+TEST(Fit, RecoversALatencyAndAWidthThatLlvmHasWrong) {
+  const cost::CpuModel start = cost::llvm_model("skylake");
+  cost::CpuModel truth = start;
+  cost::FormCost multiply = cost_of(truth, "imul r64, r64");
+  multiply.latency = multiply.destination_latency = 5;
+  truth.assign(*x86::find_form("imul r64, r64"), truth.add_row(multiply));
+  truth.parameters.rename_width = 3;
+  const Examples examples = labelled_by(truth);
+
+  const cost::CpuModel fitted = training::fit(start, training::fitted_part(examples));
+  EXPECT_NEAR(cost_of(fitted, "imul r64, r64").destination_latency, 5, 0.1);
+  EXPECT_EQ(cost_of(fitted, "vaddps ymm, ymm, ymm"), cost_of(start, "vaddps ymm, ymm, ymm"));
+  const Examples held_out = training::held_out_part(examples);
+  EXPECT_GT(training::score(held_out, training::predict_all(start, held_out)).mean_error, 0.1);
+  EXPECT_LT(training::score(held_out, training::predict_all(fitted, held_out)).mean_error, 0.015);
+}
+
+TEST(Split, HoldsOutAFifthAndNeverChanges) {
+  std::string held_out;
+  for (std::uint8_t byte = 0; byte < 16; ++byte)
+    held_out += training::is_held_out(Bytes{0x48, 0x01, byte}) ? 'x' : '.';
+  EXPECT_EQ(held_out, "...xx....x......");
+  const Examples examples = labelled_by(cost::llvm_model("skylake"));
+  const std::size_t count = training::held_out_part(examples).size();
+  EXPECT_NEAR(count, examples.size() / 5.0, 60);
+  EXPECT_EQ(training::fitted_part(examples).size(), examples.size() - count);
+}
+
+TEST(Scores, TauAgreesWithCountingEveryPair) {
+  std::mt19937 random(1);
+  std::vector<std::pair<float, float>> pairs(200);
+  for (auto& [first, second] : pairs) second = (first = random() % 12) + random() % 9;
+  double agreement = 0, firsts = 0, seconds = 0;
+  for (const auto& [a, b] : pairs) {
+    for (const auto& [c, d] : pairs) {
+      agreement += ((a - c) * (b - d) > 0) - ((a - c) * (b - d) < 0);
+      firsts += a != c;
+      seconds += b != d;
+    }
+  }
+  EXPECT_NEAR(training::kendall_tau(pairs), agreement / std::sqrt(firsts * seconds), 1e-9);
+}
+
+TEST(Scores, LeaveOutBlocksWithoutAPrediction) {
+  const Examples examples = {{.cycles = 2}, {.cycles = 4}, {.cycles = 1}};
+  const training::Scores scores = training::score(examples, std::vector<float>{3, 4, NAN});
+  EXPECT_EQ(scores.blocks, 2);
+  EXPECT_DOUBLE_EQ(scores.mean_error, 0.25);
+  EXPECT_DOUBLE_EQ(scores.rms, std::sqrt(0.5));
+}
+
+TEST(LlvmMca, GivesEachBlockItsOwnAnswer) {
+  const std::vector<Bytes> blocks = {from_hex("480fafc9"), from_hex("4801d1"),
+                                     case_bytes("mix.hex")};
+  EXPECT_THAT(training::run_llvm_mca(blocks, "skylake", 2).cycles,
+              ::testing::Pointwise(::testing::FloatNear(0.2), {3, 1, 7}));
+}
+
+}  // namespace
+}  // namespace cyclecast::testing
