@@ -47,6 +47,12 @@ class Linker {
     if (Computes && renamed_.mode == Mode::loop)
       for (unsigned i = 1; i < max_distance; ++i) run<false>();
     run<true>();
+
+    const unsigned counted = store_count_ - stores_per_run_;
+    const float per_run = static_cast<float>(stores_per_run_) / std::max(counted, 1U);
+    memory_.same_chunk_stores = same_chunk_stores_ * per_run;
+    memory_.other_chunk_stores = (counted - same_chunk_stores_) * per_run;
+    memory_.split_stores = split_stores_ * per_run;
   }
 
  private:
@@ -91,15 +97,15 @@ class Linker {
 
   template <bool Last>
   void store(const Instruction& instruction, Step& step, Value address, Value value) noexcept {
-    if (Last) {
-      step.store = first_store + (store_count_ - run_start_) % store_slots;
-      const Value previous = buffer_[(store_count_ - 1) % store_slots].address;
+    if (Last) step.store = first_store + (store_count_ - run_start_) % store_slots;
+    if (Last || run_start_ > 0) {
       const auto chunk = static_cast<Value>(static_cast<int>(core_.store_chunk));
-      const bool same_chunk = (address ^ previous) < chunk;
-      memory_.same_chunk_stores += same_chunk;
-      memory_.other_chunk_stores += !same_chunk;
-      memory_.narrow_stores += !same_chunk & (instruction.access_size < 4);
-      memory_.split_stores += (address ^ (address + instruction.access_size - 1)) >= chunk;
+      const auto shares_chunk = [&](unsigned stores_back) {
+        return (address ^ buffer_[(store_count_ - stores_back) % store_slots].address) < chunk;
+      };
+      same_chunk_stores_ += shares_chunk(1);
+      split_stores_ += (address ^ (address + instruction.access_size - 1)) >= chunk;
+      memory_.repeats_narrow_store |= (instruction.access_size < 4) & shares_chunk(stores_per_run_);
     }
     stored_words_ |= words_of(address, instruction.access_size);
     buffer_[store_count_++ % store_slots] = {address, value, &instruction, instruction.access_size};
@@ -145,6 +151,8 @@ class Linker {
   unsigned store_count_ = 0;
   unsigned run_start_ = 0;
   unsigned stores_per_run_ = 0;
+  unsigned same_chunk_stores_ = 0;  ///< This and the next are over all runs but the first.
+  unsigned split_stores_ = 0;
 };
 
 }  // namespace
@@ -156,9 +164,11 @@ void link_memory(const Renamed& renamed, const Parameters& core, Memory& memory)
 }
 
 float store_bound(const Memory& memory, const Parameters& core) noexcept {
-  return memory.same_chunk_stores * core.same_chunk_store +
-         memory.other_chunk_stores * core.other_chunk_store +
-         memory.narrow_stores * core.narrow_store + memory.split_stores * core.split_store;
+  const float in_turn = memory.same_chunk_stores * core.same_chunk_store +
+                        memory.other_chunk_stores * core.other_chunk_store +
+                        memory.split_stores * core.split_store;
+  const bool revisits = memory.repeats_narrow_store & (memory.other_chunk_stores > 1);
+  return std::max(in_turn, revisits * core.narrow_store_interval);
 }
 
 float forwarding_bound(const Memory& memory, const Parameters& core) noexcept {

@@ -6,10 +6,11 @@ namespace cyclecast::cost {
 
 /// What one iteration's loads and stores do to each other in steady state.
 struct Memory {
-  unsigned same_chunk_stores = 0;
-  unsigned other_chunk_stores = 0;
-  unsigned narrow_stores = 0;  ///< Among those to another chunk.
-  unsigned split_stores = 0;
+  /// Means over several iterations, since a pointer that strides changes chunk only in some.
+  float same_chunk_stores = 0;
+  float other_chunk_stores = 0;
+  float split_stores = 0;
+  bool repeats_narrow_store = false;
   unsigned forwardings = 0;
   unsigned failed_forwardings = 0;
   /// One bit for each store slot that a later iteration loads from.

@@ -32,7 +32,7 @@ std::span<const ParameterInfo> all_parameters() {
       {"store_chunk", &P::store_chunk, 16, 64, ParameterInfo::power_of_two},
       {"same_chunk_store", &P::same_chunk_store, 0, 4},
       {"other_chunk_store", &P::other_chunk_store, 0, 4},
-      {"narrow_store", &P::narrow_store, 0, 16},
+      {"narrow_store_interval", &P::narrow_store_interval, 0, 16},
       {"split_store", &P::split_store, 0, 32},
       {"unrolled_rip_advances", &P::unrolled_rip_advances, 0, 1, whole},
       {"integer_forwarding", &P::integer_forwarding, 0, 32},

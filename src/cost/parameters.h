@@ -38,8 +38,9 @@ struct Parameters {
   float store_chunk = 64;  ///< The aligned bytes within which neighbouring stores leave together.
   float same_chunk_store = 1;  ///< A store to the chunk of the store before it.
   float other_chunk_store = 1;
-  float narrow_store = 0;  ///< On top, if it is under four bytes: the cache must redo a check code.
-  float split_store = 2;   ///< On top, for a store across two chunks.
+  /// Between two visits to a chunk that store under four bytes: the cache must redo a check code.
+  float narrow_store_interval = 0;
+  float split_store = 2;  ///< On top, for a store across two chunks.
   /// Whether each unrolled copy's rip-relative address is its own. `measure` gives them all one.
   float unrolled_rip_advances = 0;
 

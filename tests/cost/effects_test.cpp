@@ -98,6 +98,17 @@ TEST(Memory, NeighbouringStoresLeaveTogether) {
   EXPECT_FLOAT_EQ(cycles("znver3", "48890f48894f40"), 2);  // To [rdi] and [rdi+64].
 }
 
+TEST(Memory, ANarrowStoreIsSlowToRevisit) {
+  EXPECT_FLOAT_EQ(cycles("znver3", "880f48894f40"), 5);  // A byte to [rdi], and then [rdi+64].
+  EXPECT_LT(cycles("znver3", "880f48894f08"), 1.1);      // The same with [rdi+8].
+}
+
+TEST(Chains, RunThroughBothSourcesOfAnAvxInstruction) {
+  EXPECT_FLOAT_EQ(cycles("skylake", "c5f859c1"), 4);  // vmulps xmm0, xmm0, xmm1
+  EXPECT_FLOAT_EQ(cycles("skylake", "c5f059c0"), 4);  // vmulps xmm0, xmm1, xmm0
+  EXPECT_LT(cycles("skylake", "c5f059c2"), 1);        // vmulps xmm0, xmm1, xmm2
+}
+
 TEST(FrontEnd, LongInstructionsLimitStraightCodeButNotLoops) {
   const std::string moves = "48b8010000000100000048b90100000001000000";  // Two of ten bytes.
   EXPECT_FLOAT_EQ(cycles("skylake", moves), 1.25);

@@ -73,6 +73,7 @@ Parameters zen3(float op_cache_size, float window) {
   Parameters core = with_memory_renaming(zen(op_cache_size, 6, window));
   core.fuses_counts = 1;
   core.store_chunk = 32;
+  core.narrow_store_interval = 5;
   core.same_chunk_store = 0.5;
   return core;
 }
