@@ -9,6 +9,7 @@ add_executable(cyclecast
   cpus.cpp
   generate.cpp
   graph.cpp
+  flags.cpp
   hand_over.cpp
   main.cpp
   measure.cpp

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
   CLI::App& blocks = add_blocks_group(app);
   add_generate(blocks);
   add_graph(blocks);
+  add_flags(app);
   add_hand_overs(app, blocks, argv);
   return run_front_end(app, argc, argv);
 }

@@ -11,6 +11,7 @@ void add_generate(CLI::App& blocks);
 void add_graph(CLI::App& blocks);
 void add_calibrate(CLI::App& app);
 void add_cpus(CLI::App& app);
+void add_flags(CLI::App& app);
 
 /// The subcommands that `cyclecast-train` runs, with `argv` as it is.
 void add_hand_overs(CLI::App& app, CLI::App& blocks, char** argv);

@@ -1,1 +1,10 @@
 add_custom_target(plugins)
+foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
+  set(plugin cyclecast-llvm${version})
+  add_library(${plugin} MODULE pass.cpp plugin.cpp)
+  target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+  target_link_libraries(${plugin} PRIVATE cyclecast_branch${version})
+  set_target_properties(${plugin} PROPERTIES
+    PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  add_dependencies(plugins ${plugin})
+endforeach()

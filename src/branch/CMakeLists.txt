@@ -1,0 +1,23 @@
+# LLVM's API and ABI change with each major version, so this library is built once for each.
+# Its headers take longer to compile than its code, so the sources are compiled as one unit.
+foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
+  cyclecast_library(branch${version}
+    counters.cpp features.cpp model.cpp sites.cpp weights.cpp
+    features/classes.cpp features/condition.cpp features/contents.cpp features/context.cpp
+    features/function_facts.cpp features/library.cpp features/module_facts.cpp features/paper.cpp
+    features/path.cpp features/peers.cpp features/region.cpp features/test.cpp
+    USES cyclecast_trees cyclecast_branch_model)
+  target_include_directories(cyclecast_branch${version} SYSTEM PUBLIC
+    ${CYCLECAST_LLVM${version}_INCLUDE_DIR})
+  target_compile_definitions(cyclecast_branch${version} PUBLIC
+    CYCLECAST_VERSION="${PROJECT_VERSION}")
+  set_target_properties(cyclecast_branch${version} PROPERTIES
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD_BATCH_SIZE 0)
+  # The linter needs a compile command for each file, and gets them without precompiled headers.
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    set_target_properties(cyclecast_branch${version} PROPERTIES UNITY_BUILD ON)
+  endif()
+endforeach()
+
+cyclecast_library(branch_model)
+cyclecast_embed(cyclecast_branch_model branch_models ${PROJECT_SOURCE_DIR}/models branches.model)

@@ -1,0 +1,131 @@
+#include "branch/model.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
+
+#include <bit>
+#include <cstring>
+
+#include "branch/features.h"
+#include "support/embedded_file.h"
+
+namespace cyclecast {
+std::span<const EmbeddedFile> branch_models();
+}
+
+namespace cyclecast::branch {
+namespace {
+
+using namespace llvm;
+
+constexpr const char* format_name = "cyclecast-branch-model";
+constexpr int format_version = 1;
+
+/// The roots follow this, and the nodes follow them.
+struct TreeHeader {
+  std::uint32_t logistic, roots, nodes;
+};
+static_assert(std::endian::native == std::endian::little && sizeof(trees::Node) == 12,
+              "the stored layout is the one in memory");
+
+std::string checksum(std::string_view payload) { return utohexstr(xxh3_64bits(payload)); }
+
+Error damaged(const Twine& cause) { return createStringError("damaged branch model: " + cause); }
+
+Expected<std::vector<std::uint16_t>> find_features(const std::vector<std::string>& names) {
+  StringMap<std::uint16_t> known;
+  for (const auto& [index, name] : enumerate(feature_names())) known[name] = index;
+  std::vector<std::uint16_t> places;
+  for (const std::string& name : names) {
+    if (!known.contains(name))
+      return createStringError("the model needs the feature '" + name +
+                               "', which this cyclecast lacks; upgrade, or train it again");
+    places.push_back(known[name]);
+  }
+  return places;
+}
+
+}  // namespace
+
+std::string model_bytes(const ModelFile& model, json::Value training) {
+  json::Array names;
+  for (const std::uint16_t feature : model.features) names.push_back(feature_names()[feature]);
+  std::string bytes;
+  raw_string_ostream stream(bytes);
+  json::OStream header(stream);
+  header.object([&] {
+    header.attribute("format", format_name);
+    header.attribute("version", format_version);
+    header.attribute("written_by", "cyclecast " CYCLECAST_VERSION);
+    header.attribute("kind", model.kind);
+    header.attribute("checksum", checksum(model.payload));
+    header.attribute("training", training);
+    header.attribute("features", std::move(names));
+  });
+  stream << '\n' << model.payload;
+  return bytes;
+}
+
+Expected<ModelFile> parse_model(std::string_view bytes) {
+  const auto [line, payload] = StringRef(bytes).split('\n');
+  // LLVM's parser recurses, so it must not meet nesting without end.
+  constexpr std::size_t most_brackets = 256;
+  std::optional<json::Value> parsed;
+  if (line.count('[') + line.count('{') < most_brackets)
+    parsed = expectedToOptional(json::parse(line));
+  const json::Object* header = parsed ? parsed->getAsObject() : nullptr;
+  if (!header || header->getString("format") != format_name)
+    return createStringError("not a cyclecast branch model, or a damaged one");
+  if (const auto version = header->getInteger("version"); version > format_version)
+    return createStringError("format version " + Twine(*version) +
+                             " is newer than this cyclecast reads; upgrade cyclecast");
+
+  ModelFile model{.payload = payload};
+  std::vector<std::string> names;
+  json::Path::Root root;
+  json::ObjectMapper mapper(*parsed, root);
+  if (int version = 0; !mapper.map("version", version) || !mapper.map("kind", model.kind) ||
+                       !mapper.map("features", names))
+    return damaged(toString(root.getError()));
+  if (header->getString("checksum") != checksum(payload)) return damaged("its checksum is wrong");
+  if (Error error = find_features(names).moveInto(model.features)) return error;
+  return model;
+}
+
+std::string_view embedded_model() { return branch_models().front().contents; }
+
+std::string tree_payload(const trees::Ensemble& ensemble) {
+  const TreeHeader header{ensemble.logistic, static_cast<std::uint32_t>(ensemble.roots.size()),
+                          static_cast<std::uint32_t>(ensemble.nodes.size())};
+  std::string payload;
+  for (const auto part : {as_bytes(std::span<const TreeHeader>(&header, 1)),
+                          as_bytes(std::span(ensemble.roots)), as_bytes(std::span(ensemble.nodes))})
+    payload.append(reinterpret_cast<const char*>(part.data()), part.size());
+  return payload;
+}
+
+Expected<trees::Ensemble> trees_of(const ModelFile& model) {
+  if (!is_contained({"boosted", "forest", "tree"}, model.kind))
+    return createStringError("a model of kind '" + model.kind +
+                             "' is not made of trees; use boosted, forest or tree");
+  TreeHeader header{};
+  model.payload.copy(reinterpret_cast<char*>(&header), sizeof header);
+  const std::size_t root_bytes = header.roots * sizeof(std::uint32_t);
+  const std::size_t node_bytes = header.nodes * sizeof(trees::Node);
+  if (model.payload.size() != sizeof header + root_bytes + node_bytes)
+    return damaged("its size is wrong");
+
+  trees::Ensemble ensemble{.nodes = std::vector<trees::Node>(header.nodes),
+                           .roots = std::vector<std::uint32_t>(header.roots),
+                           .logistic = header.logistic != 0};
+  model.payload.copy(reinterpret_cast<char*>(ensemble.roots.data()), root_bytes, sizeof header);
+  model.payload.copy(reinterpret_cast<char*>(ensemble.nodes.data()), node_bytes,
+                     sizeof header + root_bytes);
+  if (!trees::is_sound(ensemble, model.features.size())) return damaged("a tree is malformed");
+  for (trees::Node& node : ensemble.nodes) node.feature = model.features[node.feature];
+  return ensemble;
+}
+
+}  // namespace cyclecast::branch

@@ -1,0 +1,33 @@
+// A model file is one line of JSON, then the learner's own bytes. docs/branch-training.md gives
+// the format. It is read with LLVM's JSON parser, since the plugin links no library.
+#pragma once
+
+#include <llvm/Support/Error.h>
+#include <llvm/Support/JSON.h>
+
+#include "trees/ensemble.h"
+
+namespace cyclecast::branch {
+
+struct ModelFile {
+  std::string kind;
+  /// For each feature that the model reads, its place in feature_names().
+  std::vector<std::uint16_t> features;
+  std::string_view payload;  ///< Not owned.
+};
+
+/// `training` says how the model was made.
+std::string model_bytes(const ModelFile& model, llvm::json::Value training);
+
+/// Fails if the file is damaged, is of a newer format or needs a feature that this build lacks.
+llvm::Expected<ModelFile> parse_model(std::string_view bytes);
+
+/// The model that is compiled in.
+std::string_view embedded_model();
+
+std::string tree_payload(const trees::Ensemble& ensemble);
+
+/// The model's trees, ready for whole rows of features. Fails if it is of another kind or damaged.
+llvm::Expected<trees::Ensemble> trees_of(const ModelFile& model);
+
+}  // namespace cyclecast::branch

@@ -1,0 +1,1 @@
+cyclecast_library(trees ensemble.cpp)

@@ -1,0 +1,1 @@
+cyclecast_test(trees ensemble_test.cpp USES cyclecast_trees)

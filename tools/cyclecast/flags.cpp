@@ -1,0 +1,73 @@
+// Each flag is one word, so libtool and CMake cannot split or misread a pair. Options go through
+// -Xclang, which reaches the compiler proper and neither the assembler nor the linker.
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "cyclecast/plugin_path.h"
+#include "cyclecast/subcommands.h"
+
+namespace cyclecast::tools {
+namespace {
+
+struct Options {
+  int llvm = default_llvm;
+  std::string collect;
+  std::string model;
+  bool all_sites = false;
+};
+
+std::vector<std::string> flags_for(const Options& options) {
+  const std::string plugin = plugin_path(options.llvm);
+  std::vector<std::string> settings;
+  if (!options.collect.empty())
+    settings.push_back("collect=" + std::filesystem::absolute(options.collect).string());
+  if (!options.model.empty())
+    settings.push_back("model=" + std::filesystem::absolute(options.model).string());
+  if (options.all_sites) settings.emplace_back("all-sites");
+
+  // A command that only links or assembles would warn that the flags are unused.
+  std::vector<std::string> flags = {"--start-no-unused-arguments", "-fpass-plugin=" + plugin};
+  // This loads the plugin early enough for its options to be known.
+  if (!settings.empty()) flags.push_back("-fplugin=" + plugin);
+  for (const std::string& setting : settings)
+    flags.insert(flags.end(), {"-Xclang=-mllvm", "-Xclang=-cyclecast-" + setting});
+  flags.emplace_back("--end-no-unused-arguments");
+  return flags;
+}
+
+void print_flags(const Options& options) {
+  std::vector<std::string> flags = flags_for(options);
+  bool quoted = false;
+  for (std::string& flag : flags) {
+    if (flag.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#!") == std::string::npos) continue;
+    flag = fmt::format("'{}'", std::regex_replace(flag, std::regex("'"), "'\\''"));
+    quoted = true;
+  }
+  if (quoted)
+    warn(
+        "a path needs quotes, which make and CMake read but $(...) does not; in a shell, use eval");
+  fmt::print("{}\n", fmt::join(flags, " "));
+}
+
+}  // namespace
+
+void add_flags(CLI::App& app) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command =
+      *app.add_subcommand("flags", "Print the compiler flags that load the branch plugin");
+  command.add_option("--llvm", options->llvm, "The major version of clang (default: 22)")
+      ->check(CLI::IsMember({19, 22}));
+  CLI::Option* collect =
+      command.add_option("--collect", options->collect, "Count outcomes in DIR, to train on them")
+          ->type_name("DIR");
+  command.add_option("--model", options->model, "Predict with a model from `branches train`")
+      ->type_name("FILE")
+      ->excludes(collect);
+  command.add_flag("--all-sites", options->all_sites,
+                   "Write the model's own prediction everywhere");
+  command.footer("Example: clang-22 -O2 $(cyclecast flags) -c parser.c");
+  command.callback([options] { print_flags(*options); });
+}
+
+}  // namespace cyclecast::tools
