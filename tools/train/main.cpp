@@ -12,9 +12,20 @@ int main(int argc, char** argv) {
   add_blocks_train(blocks);
   add_blocks_evaluate(blocks);
 
-  [[maybe_unused]] CLI::App& branches = add_branches_group(app);
+  std::vector<std::string> compiler_flags;
+  char** const end = argv + argc;
+  if (char** dashes = std::find(argv, end, std::string_view("--"));
+      dashes != end && argv[1] == std::string_view("branches")) {
+    compiler_flags.assign(dashes + 1, end);
+    argc = dashes - argv;
+  }
+  CLI::App& branches = add_branches_group(app);
+  add_branches_features(branches, compiler_flags);
+  add_branches_predict(branches, compiler_flags);
+  add_branches_train(branches);
+  add_branches_evaluate(branches);
 
-  [[maybe_unused]] CLI::App& corpus = add_corpus_group(app);
+  add_corpus_commands(add_corpus_group(app));
 
   return run_front_end(app, argc, argv);
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace cyclecast::learn {
+
+/// Rows of features that are bytes, each with the probability to be learned and a weight.
+struct Samples {
+  std::size_t width = 0;
+  std::vector<std::uint8_t> values;  ///< Row after row.
+  std::vector<float> targets;
+  std::vector<float> weights;
+
+  std::size_t size() const { return targets.size(); }
+  std::span<const std::uint8_t> row(std::size_t index) const {
+    return {values.data() + index * width, width};
+  }
+};
+
+}  // namespace cyclecast::learn

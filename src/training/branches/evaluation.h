@@ -1,0 +1,53 @@
+// Predicts every branch with a model that never saw its family, and scores the predictions.
+#pragma once
+
+#include <array>
+
+#include "training/branches/learner.h"
+
+namespace cyclecast::branches {
+
+/// A probability of the left edge for each record of a table.
+using Predictions = std::vector<float>;
+
+/// For each program its fold. A family stays whole, and the folds get about as many rows each.
+/// There are fewer than `count` folds if there are fewer families. Throws Failure for one family.
+std::vector<unsigned> assign_folds(const BranchTable& table, unsigned count);
+
+struct HeldOut {
+  Predictions predictions;
+  std::vector<double> gains;  ///< Summed over the folds' models.
+};
+
+/// Trains one model for each fold on all the others, `jobs` at a time. Throws Failure.
+HeldOut cross_validate(const BranchTable& table, const std::vector<unsigned>& folds,
+                       const Learner& learner, unsigned jobs);
+
+/// What the predictor says of each record, unless it has a hint.
+Predictions predict_all(const BranchTable& table, const Predictor& predictor);
+
+enum Metric { per_branch, weighted, hard, brier, metric_count };
+
+/// Miss rates are in percent, and a prediction of exactly one half counts as half a miss. A metric
+/// is NaN for a program without such branches.
+using Scores = std::array<double, metric_count>;
+
+struct Column {
+  std::string name;
+  std::string protocol;
+  std::vector<Scores> programs;
+  Scores mean;            ///< Over programs.
+  Scores standard_error;  ///< Of that mean.
+  Scores mean_by_size;    ///< Programs weighted by their executed branches, as in the paper.
+};
+
+Column score(const BranchTable& table, const Predictions& predictions, std::string name,
+             std::string protocol);
+
+/// LLVM's heuristics, the same with their better rule for ties, and the perfect predictor.
+std::vector<Column> baselines(const BranchTable& table);
+
+/// The number of records of each program.
+std::vector<std::size_t> program_sizes(const BranchTable& table);
+
+}  // namespace cyclecast::branches

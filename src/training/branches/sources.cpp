@@ -1,0 +1,123 @@
+#include "training/branches/sources.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "branch/features.h"
+#include "process/process.h"
+#include "support/error.h"
+#include "support/progress.h"
+#include "training/branches/extract.h"
+
+namespace cyclecast::branches {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() : path_(fs::temp_directory_path() / "cyclecast-XXXXXX") {
+    if (!mkdtemp(path_.data())) fail("{}: cannot make a temporary folder", path_);
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+bool is_ir(const fs::path& file) { return file.extension() == ".ll" || file.extension() == ".bc"; }
+
+bool is_source(const fs::path& file) {
+  static const std::set<fs::path> extensions = {".c",   ".i",  ".h", ".cc",  ".cpp", ".cxx",
+                                                ".c++", ".ii", ".C", ".hpp", ".hh",  ".CPP"};
+  return extensions.contains(file.extension());
+}
+
+/// Collection stores the module just as the plugin sees it, so a compile that collects gives it.
+BranchTable compile(const fs::path& file, const Compiler& compiler) {
+  const TemporaryFolder folder;
+  const bool is_c =
+      file.extension() == ".c" || file.extension() == ".h" || file.extension() == ".i";
+  Command command{.arguments = {"clang-22", "-O2", "-x", is_c ? "c" : "c++"},
+                  .environment = {{"CYCLECAST_COLLECT", folder.path()},
+                                  {"CYCLECAST_COLLECT_UNOPTIMIZED", "1"}}};
+  command.arguments.insert(command.arguments.end(), compiler.flags.begin(), compiler.flags.end());
+  command.arguments.insert(
+      command.arguments.end(),
+      {"-gline-tables-only", "-Qunused-arguments", "-fpass-plugin=" + compiler.plugin().string(),
+       "-emit-llvm", "-c", "-o", folder.path() + "/output", "--", file});
+  const ProcessResult result = run_process(command);
+  fmt::print(stderr, "{}", result.err);
+  if (result.status != 0) fail("{}: clang-22 could not compile it", file.string());
+  BranchTable table = read_collected(folder.path());
+  table.programs[0].name = file.stem();
+  return table;
+}
+
+bool holds_bitcode(const fs::path& folder) {
+  return fs::is_directory(folder) &&
+         std::any_of(fs::directory_iterator(folder), {},
+                     [](const fs::path& file) { return file.extension() == ".bc"; });
+}
+
+void require_file(const fs::path& path) {
+  if (!fs::exists(path)) fail("{}: no such file or folder", path.string());
+}
+
+std::vector<fs::path> expand(const fs::path& path) {
+  require_file(path);
+  if (!fs::is_directory(path) || holds_bitcode(path)) return {path};
+  std::vector<fs::path> folders;
+  std::copy_if(fs::directory_iterator(path), {}, std::back_inserter(folders), holds_bitcode);
+  if (folders.empty())
+    fail("{}: nothing was collected here; build with `cyclecast flags --collect`, then run",
+         path.string());
+  std::ranges::sort(folders);
+  return folders;
+}
+
+}  // namespace
+
+BranchTable read_code(const fs::path& file, const Compiler& compiler, bool with_profile) {
+  require_file(file);
+  if (is_ir(file)) return read_module(file, with_profile);
+  if (!is_source(file)) fail("{}: not a C, C++, .ll or .bc file", file.string());
+  if (!compiler.plugin) fail("{}: source has no counts; name a collected folder", file.string());
+  return compile(file, compiler);
+}
+
+BranchTable read_sources(const std::vector<std::string>& paths,
+                         std::span<const std::string> features, const Compiler& compiler) {
+  std::vector<fs::path> sources;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths)
+    for (const fs::path& source : expand(path))
+      if (seen.insert(fs::canonical(source)).second) sources.push_back(source);
+
+  BranchTable all{.feature_names = {features.begin(), features.end()}};
+  Progress progress("Reading", sources.size());
+  for (const fs::path& source : sources) {
+    BranchTable table = fs::is_directory(source)             ? read_collected(source)
+                        : is_ir(source) || is_source(source) ? read_code(source, compiler, false)
+                                                             : read_table(source);
+    try {
+      select_features(table, features);
+    } catch (const Failure& failure) {
+      fail("{}: {}", source.string(), failure.what());
+    }
+    append(all, std::move(table));
+    progress.advance();
+  }
+  return all;
+}
+
+std::string committed_table() { return CYCLECAST_CORPUS_DIR "/branches.table"; }
+
+}  // namespace cyclecast::branches

@@ -1,0 +1,146 @@
+#include "training/branches/study.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "report/csv.h"
+#include "support/stored_file.h"
+
+namespace cyclecast::branches {
+namespace {
+
+struct MetricNames {
+  const char* key;
+  const char* title;
+  int decimals;
+};
+constexpr MetricNames metrics[metric_count] = {
+    {"per_branch", "Miss rate per branch, %", 1},
+    {"weighted", "Miss rate weighted by executions, %", 1},
+    {"hard", "Miss rate on hard branches, %", 1},
+    {"brier", "Brier score", 3}};
+
+struct Summary {
+  const char* key;
+  const char* title;
+  Scores Column::* scores;
+};
+constexpr Summary summaries[] = {{"mean", "macro average", &Column::mean},
+                                 {"standard_error", "standard error", &Column::standard_error},
+                                 {"mean_by_size", "average by size", &Column::mean_by_size}};
+
+/// Features with their percentage of all gain, the most important first.
+std::vector<std::pair<std::string, double>> ranking(const Study& study) {
+  const double total = std::accumulate(study.gains.begin(), study.gains.end(), 0.0);
+  std::vector<std::pair<std::string, double>> ranked;
+  for (std::size_t i = 0; i < study.gains.size(); ++i)
+    if (study.gains[i] > 0)
+      ranked.emplace_back(study.table.feature_names[i], 100 * study.gains[i] / total);
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
+  return ranked;
+}
+
+std::string number(double value, int decimals, const char* if_none) {
+  return std::isnan(value) ? if_none : fmt::format("{:.{}f}", value, decimals);
+}
+
+void print_metric(const Study& study, int metric, std::size_t width) {
+  const auto print_row = [&](std::string_view label, const auto& cell_of) {
+    fmt::print("{:<{}}", label, width);
+    for (const Column& column : study.columns)
+      fmt::print("{:>{}}", cell_of(column), std::max<std::size_t>(column.name.size(), 6) + 2);
+    fmt::print("\n");
+  };
+  const auto cell = [&](const Scores& scores) {
+    return number(scores[metric], metrics[metric].decimals, "-");
+  };
+  fmt::print("\n{}\n", metrics[metric].title);
+  print_row("program", [](const Column& column) { return column.name; });
+  for (std::size_t i = 0; i < study.table.programs.size(); ++i)
+    print_row(study.table.programs[i].name,
+              [&](const Column& column) { return cell(column.programs[i]); });
+  for (const Summary& summary : summaries)
+    print_row(summary.title, [&](const Column& column) { return cell(column.*summary.scores); });
+}
+
+Json json_of(const Scores& scores) {
+  Json json;
+  for (int metric = 0; metric < metric_count; ++metric) json[metrics[metric].key] = scores[metric];
+  return json;
+}
+
+}  // namespace
+
+void print_text(const Study& study) {
+  const BranchTable& table = study.table;
+  const std::vector<std::size_t> sizes = program_sizes(table);
+  std::size_t width = 16;
+  for (const Program& program : table.programs) width = std::max(width, program.name.size());
+  constexpr const char* row = "{1:<{0}}{2:>10}{3:>14}{4:>10}{5:>10}{6:>8}\n";
+  fmt::print(row, width, "program", "language", "instructions", "branches", "executed", "inputs");
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const Program& program = table.programs[i];
+    fmt::print(row, width, program.name, program.language, program.instructions, program.branches,
+               sizes[i], program.inputs);
+  }
+  if (const auto ranked = ranking(study); !ranked.empty()) {
+    fmt::print("\nMost important features, % of all gain\n");
+    for (const auto& [name, share] : std::span(ranked).first(std::min(ranked.size(), 15UL)))
+      fmt::print("{:>5.1f}  {}\n", share, name);
+  }
+  for (int metric = 0; metric < metric_count; ++metric) print_metric(study, metric, width);
+
+  fmt::print("\nMacro averages over {} programs with {} executed branches, features: {}\n",
+             sizes.size(), table.records.size(), study.feature_set);
+  fmt::print("{:<14}{:>11}{:>10}{:>7}{:>7}  protocol\n", "", "per branch", "weighted", "hard",
+             "Brier");
+  for (const Column& column : study.columns)
+    fmt::print("{:<14}{:>11.1f}{:>10.1f}{:>7}{:>7.3f}  {}\n", column.name, column.mean[per_branch],
+               column.mean[weighted], number(column.mean[hard], 1, "-"), column.mean[brier],
+               column.protocol);
+}
+
+void print_json(const Study& study) {
+  Json json = {{"features", study.feature_set}, {"branches", study.table.records.size()}};
+  for (const Column& column : study.columns) {
+    Json& predictor = json["predictors"][column.name] = {{"protocol", column.protocol}};
+    for (const Summary& summary : summaries)
+      predictor[summary.key] = json_of(column.*summary.scores);
+  }
+  const std::vector<std::size_t> sizes = program_sizes(study.table);
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const Program& program = study.table.programs[i];
+    Json entry = {{"name", program.name},         {"family", program.family},
+                  {"language", program.language}, {"instructions", program.instructions},
+                  {"branches", program.branches}, {"executed", sizes[i]},
+                  {"inputs", program.inputs}};
+    for (const Column& column : study.columns)
+      entry["scores"][column.name] = json_of(column.programs[i]);
+    json["programs"].push_back(std::move(entry));
+  }
+  json["importance"] = Json::array();
+  for (const auto& [name, share] : ranking(study))
+    json["importance"].push_back({{"feature", name}, {"gain", share}});
+  fmt::print("{}\n", json.dump(1, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_csv(const Study& study) {
+  fmt::print("program,predictor,per_branch,weighted,hard,brier\n");
+  const auto print_row = [](std::string_view label, const Column& column, const Scores& scores) {
+    std::string row;
+    report::append_text_cell(row, label);
+    row += ',' + column.name;
+    for (const double value : scores) row += ',' + number(value, 4, "");
+    fmt::print("{}\n", row);
+  };
+  for (std::size_t i = 0; i < study.table.programs.size(); ++i)
+    for (const Column& column : study.columns)
+      print_row(study.table.programs[i].name, column, column.programs[i]);
+  for (const Summary& summary : summaries)
+    for (const Column& column : study.columns)
+      print_row(summary.title, column, column.*summary.scores);
+}
+
+}  // namespace cyclecast::branches

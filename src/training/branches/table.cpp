@@ -1,0 +1,62 @@
+#include "training/branches/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/csv.h"
+#include "support/error.h"
+
+namespace cyclecast::branches {
+
+void select_features(BranchTable& table, std::span<const std::string> names) {
+  if (std::ranges::equal(names, table.feature_names)) return;
+  std::vector<std::size_t> columns;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(table.feature_names, name);
+    if (found == table.feature_names.end())
+      fail("the data lacks the feature '{}'; extract it again with `branches features`", name);
+    columns.push_back(found - table.feature_names.begin());
+  }
+  std::vector<std::uint8_t> values;
+  values.reserve(table.records.size() * columns.size());
+  for (std::size_t record = 0; record < table.records.size(); ++record)
+    for (const std::size_t column : columns) values.push_back(table.features(record)[column]);
+  table.values = std::move(values);
+  table.feature_names.assign(names.begin(), names.end());
+}
+
+void append(BranchTable& table, BranchTable more) {
+  for (BranchRecord& record : more.records) {
+    record.program += table.programs.size();
+    table.records.push_back(std::move(record));
+  }
+  table.programs.insert(table.programs.end(), more.programs.begin(), more.programs.end());
+  table.values.insert(table.values.end(), more.values.begin(), more.values.end());
+}
+
+void drop_unexecuted(BranchTable& table) {
+  std::vector<std::uint8_t> values;
+  for (std::size_t i = 0; i < table.records.size(); ++i)
+    if (table.records[i].executions() > 0)
+      values.insert(values.end(), table.features(i).begin(), table.features(i).end());
+  table.values = std::move(values);
+  std::erase_if(table.records, [](const BranchRecord& record) { return record.executions() == 0; });
+}
+
+void print_csv(const BranchTable& table) {
+  fmt::print("program,function,site,line,left_count,right_count,llvm_probability,hinted,hard,{}\n",
+             fmt::join(table.feature_names, ","));
+  for (std::size_t i = 0; i < table.records.size(); ++i) {
+    const BranchRecord& record = table.records[i];
+    std::string names;
+    report::append_text_cell(names, table.programs[record.program].name);
+    names += ',';
+    report::append_text_cell(names, record.function);
+    fmt::print("{},{},{},{},{},{:.6f},{},{},{}\n", names, record.site, record.line,
+               record.left_count, record.right_count, record.llvm_probability, record.hinted,
+               record.hard, fmt::join(table.features(i), ","));
+  }
+}
+
+}  // namespace cyclecast::branches

@@ -1,0 +1,172 @@
+#include "training/corpus/build.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+#include "support/files.h"
+#include "training/corpus/program_file.h"
+#include "training/corpus/workshop.h"
+
+namespace cyclecast::corpus {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr StoredFormat outputs_format{"cyclecast-corpus-outputs", 1};
+
+std::string digest(const std::string& bytes) {
+  return output_of({.arguments = {"sha256sum"}, .input = bytes}).substr(0, 64);
+}
+
+std::vector<fs::path> counts_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::path& file : fs::directory_iterator(folder))
+    if (file.extension() == ".counts") files.push_back(file);
+  return files;
+}
+
+/// Moves the last run's counts to the program's folder as HASH.INPUT.counts, with their bitcode.
+void keep_counts(const fs::path& from, const fs::path& to, int input) {
+  const std::vector<fs::path> files = counts_in(from);
+  if (files.empty()) fail("{} ran no code that the recipe built", to.filename().string());
+  for (const fs::path& counts : files) {
+    const std::string hash = counts.stem();
+    fs::rename(counts, to / fmt::format("{}.{}.counts", hash, input));
+    fs::copy(from / (hash + ".bc"), to, fs::copy_options::skip_existing);
+  }
+}
+
+bool is_collected(const fs::path& folder, const Recipe& recipe) {
+  const fs::path file = folder / program_file_name;
+  return fs::exists(file) &&
+         parse_stored(program_format, read_file(file), file.string())["recipe"] == recipe.text;
+}
+
+void require_packages(const Recipe& recipe) {
+  if (const auto missing = missing_packages(recipe); !missing.empty())
+    fail("needs {}; add --install, or install them yourself", fmt::join(missing, " "));
+}
+
+/// Returns the CPU seconds. The last build is kept if only the workloads have changed.
+double build_counting(const Workshop& workshop, const Recipe& recipe, const fs::path& plugin,
+                      const fs::path& folder) {
+  const fs::path stamp = workshop.work_folder() / ".built-to-count";
+  if (fs::exists(stamp) && read_file(stamp) == recipe.build) return 0;
+  fs::remove_all(folder);
+  fs::create_directories(folder);
+  const double seconds = workshop.build({{"CORPUS_PLUGIN", plugin},
+                                         {"CYCLECAST_COLLECT", folder},
+                                         {"CYCLECAST_COLLECT_UNOPTIMIZED", "1"}});
+  write_file_atomically(stamp, recipe.build);
+  return seconds;
+}
+
+/// A digest of each workload's output on each input, when built with `plugin` or with none.
+Json outputs_of(const Recipe& recipe, const fs::path& cache, const fs::path& plugin) {
+  const fs::path file =
+      cache / "packages" / recipe.name / (plugin.empty() ? "plain.json" : "predicted.json");
+  const std::string made_from = digest(recipe.text + (plugin.empty() ? "" : read_file(plugin)));
+  if (fs::exists(file)) {
+    Json stored = parse_stored(outputs_format, read_file(file), file.string());
+    if (stored["made_from"] == made_from) return stored;
+  }
+  const Workshop workshop(recipe, cache);
+  Json result = {{"made_from", made_from},
+                 {"build_seconds", workshop.build({{"CORPUS_PLUGIN", plugin}})}};
+  for (const Workload& workload : recipe.workloads)
+    for (int input = 1; input <= input_count; ++input)
+      result["outputs"][workload.program].push_back(digest(workshop.run(workload, input).out));
+  write_file_atomically(file, stored_text(outputs_format, result));
+  return result;
+}
+
+}  // namespace
+
+std::vector<std::string> missing_packages(const Recipe& recipe) {
+  std::vector<std::string> missing = recipe.needs;
+  std::erase_if(missing, [](const std::string& package) {
+    return run_process({.arguments = {"dpkg-query", "-W", "-f", "${db:Status-Status}", package}})
+        .out.starts_with("installed");
+  });
+  return missing;
+}
+
+std::string collect(const Recipe& recipe, const Settings& settings) {
+  const fs::path collected = settings.cache / "collected";
+  if (std::ranges::all_of(recipe.workloads, [&](const Workload& workload) {
+        return is_collected(collected / workload.program, recipe);
+      }))
+    return "up to date";
+  require_packages(recipe);
+  const Workshop workshop(recipe, settings.cache);
+  const fs::path scratch = settings.cache / "packages" / recipe.name / "counting";
+  const double build_seconds = build_counting(workshop, recipe, settings.plugin, scratch);
+  // Whatever the build itself ran is no workload.
+  for (const fs::path& counts : counts_in(scratch)) fs::remove(counts);
+
+  double run_seconds = 0;
+  for (const Workload& workload : recipe.workloads) {
+    const fs::path staged = scratch / workload.program;
+    fs::remove_all(staged);
+    fs::create_directories(staged);
+    for (int input = 1; input <= input_count; ++input) {
+      run_seconds += workshop.run(workload, input).cpu_seconds;
+      keep_counts(scratch, staged, input);
+    }
+    write_file_atomically(staged / program_file_name,
+                          stored_text(program_format, {{"package", recipe.package},
+                                                       {"family", recipe.family},
+                                                       {"area", recipe.area},
+                                                       {"language", recipe.language},
+                                                       {"recipe", recipe.text}}));
+    fs::create_directories(collected);
+    fs::remove_all(collected / workload.program);
+    fs::rename(staged, collected / workload.program);
+  }
+  return fmt::format("built in {:.0f} s, ran in {:.1f} s", build_seconds, run_seconds);
+}
+
+std::string check(const Recipe& recipe, const Settings& settings) {
+  require_packages(recipe);
+  const Json plain = outputs_of(recipe, settings.cache, "");
+  const Json predicted = outputs_of(recipe, settings.cache, settings.plugin);
+  for (const Workload& workload : recipe.workloads)
+    if (plain.at("outputs").at(workload.program) != predicted.at("outputs").at(workload.program))
+      fail("{} prints something else when built with the plugin", workload.program);
+  return fmt::format("same output; built in {:.1f} s without the plugin, {:.1f} s with it",
+                     plain.at("build_seconds").get<double>(),
+                     predicted.at("build_seconds").get<double>());
+}
+
+std::vector<std::string> for_each_recipe(const std::vector<fs::path>& files, unsigned jobs,
+                                         const std::function<std::string(const Recipe&)>& task) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex reporting;
+  std::size_t done = 0;
+  std::vector<std::string> failed;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < files.size(); i = next++) {
+      std::string outcome;
+      bool broken = false;
+      try {
+        outcome = task(read_recipe(files[i]));
+      } catch (const std::exception& error) {
+        outcome = fmt::format("FAILED: {}", error.what());
+        broken = true;
+      }
+      const std::lock_guard lock(reporting);
+      if (broken) failed.push_back(files[i].stem());
+      fmt::print(stderr, "[{}/{}] {}: {}\n", ++done, files.size(), files[i].stem().string(),
+                 outcome);
+    }
+  };
+  std::vector<std::jthread> workers;
+  while (workers.size() < std::min<std::size_t>(jobs, files.size())) workers.emplace_back(work);
+  workers.clear();  // Waits for them.
+  return failed;
+}
+
+}  // namespace cyclecast::corpus

@@ -1,0 +1,95 @@
+#include "training/corpus/workshop.h"
+
+#include "support/error.h"
+#include "support/files.h"
+
+namespace cyclecast::corpus {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* fetch_tool = CYCLECAST_CORPUS_DIR "/tools/fetch";
+constexpr int cpu_seconds_per_process = 600;
+constexpr std::chrono::hours step_time_limit{1};
+
+/// Keeps the user's settings out of the builds, and the builds out of the user's folders.
+Environment common_environment(const fs::path& work) {
+  Environment environment = {{"CC", CYCLECAST_CORPUS_DIR "/tools/cc"},
+                             {"CXX", CYCLECAST_CORPUS_DIR "/tools/c++"},
+                             {"WORKLOADS", CYCLECAST_CORPUS_DIR "/workloads"},
+                             {"HOME", work},
+                             {"TMPDIR", work},
+                             {"LC_ALL", "C"},
+                             {"TZ", "UTC"},
+                             {"SOURCE_DATE_EPOCH", "0"}};
+  for (const char* name :
+       {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "CMAKE_C_COMPILER_LAUNCHER",
+        "CMAKE_CXX_COMPILER_LAUNCHER", "CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CORPUS_PLUGIN"})
+    environment[name] = "";
+  return environment;
+}
+
+std::string last_lines(const std::string& text, int count) {
+  std::size_t start = text.find_last_not_of('\n');
+  const std::size_t end = start + 1;
+  while (count-- > 0 && start != std::string::npos)
+    start = start == 0 ? std::string::npos : text.rfind('\n', start - 1);
+  return text.substr(start + 1, end - (start + 1));
+}
+
+}  // namespace
+
+Workshop::Workshop(const Recipe& recipe, const fs::path& cache)
+    : recipe_(recipe), cache_(cache), folder_(cache / "packages" / recipe.name) {
+  const fs::path stamp = folder_ / "configured-with";
+  const std::string settings = recipe.package + '\n' + recipe.configure;
+  if (fs::exists(stamp) && read_file(stamp) == settings) return;
+  configure();
+  write_file_atomically(stamp, settings);
+}
+
+void Workshop::configure() const {
+  fs::remove_all(folder_);
+  fs::create_directories(folder_);
+  if (recipe_.package == "none")
+    fs::create_directory(work_folder());
+  else
+    output_of({.arguments = {fetch_tool, cache_, "source", recipe_.package, work_folder()}});
+  run_step("configure", recipe_.configure, {});
+  fs::rename(work_folder(), folder_ / "configured");
+}
+
+double Workshop::build(const Environment& environment) const {
+  fs::remove_all(work_folder());
+  // Unlike std::filesystem::copy, this keeps the times that make goes by.
+  output_of({.arguments = {"cp", "-a", "configured", "work"}, .folder = folder_});
+  return run_step("build", recipe_.build, environment).cpu_seconds;
+}
+
+ProcessResult Workshop::run(const Workload& workload, int input) const {
+  if (workload.script.find("$IN") != std::string::npos)
+    output_of({.arguments = {CYCLECAST_CORPUS_DIR "/inputs/make", cache_}});
+  const std::string number = std::to_string(input);
+  const std::string step = fmt::format("{} on input {}", workload.program, input);
+  ProcessResult result =
+      run_step(step, workload.script, {{"N", number}, {"IN", cache_ / "inputs" / number}});
+  if (result.out.empty()) fail("{} printed nothing, so its work cannot be checked", step);
+  return result;
+}
+
+ProcessResult Workshop::run_step(const std::string& step, const std::string& script,
+                                 Environment environment) const {
+  environment.merge(common_environment(work_folder()));
+  ProcessResult result =
+      run_process({.arguments = {"bash", "-euo", "pipefail", "-c",
+                                 fmt::format("ulimit -t {}\n{}", cpu_seconds_per_process, script)},
+                   .environment = std::move(environment),
+                   .folder = work_folder(),
+                   .time_limit = step_time_limit});
+  if (result.status == 0) return result;
+  write_file_atomically(folder_ / "log", result.out + result.err);
+  fail("{} ended with status {} (see {}):\n{}", step, result.status, (folder_ / "log").string(),
+       last_lines(result.err, 5));
+}
+
+}  // namespace cyclecast::corpus

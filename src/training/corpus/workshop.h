@@ -1,0 +1,44 @@
+// Builds one recipe and runs its workloads, all inside the cache folder:
+//   inputs/N/                the workloads' input files
+//   packages/NAME/configured the source after the recipe's `configure`
+//   packages/NAME/work       a copy of it, where every build and run takes place
+//   packages/NAME/log        what the last step that failed printed
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "process/process.h"
+#include "training/corpus/recipe.h"
+
+namespace cyclecast::corpus {
+
+using Environment = std::map<std::string, std::string>;
+
+/// Every step throws Failure with the end of its log.
+class Workshop {
+ public:
+  /// Fetches and configures the package unless that is done. `recipe` must outlive this.
+  Workshop(const Recipe& recipe, const std::filesystem::path& cache);
+
+  /// Builds from a clean tree, with `environment` for corpus/tools/cc. Returns the CPU seconds.
+  double build(const Environment& environment) const;
+
+  /// Where builds and runs take place. Each build empties it.
+  std::filesystem::path work_folder() const { return folder_ / "work"; }
+
+  /// Runs a workload on the last build, after making the input files if it needs them.
+  ProcessResult run(const Workload& workload, int input) const;
+
+ private:
+  void configure() const;
+  ProcessResult run_step(const std::string& step, const std::string& script,
+                         Environment environment) const;
+
+  const Recipe& recipe_;
+  std::filesystem::path cache_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace cyclecast::corpus

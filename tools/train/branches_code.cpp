@@ -1,0 +1,98 @@
+// `branches features` and `branches predict`: what cyclecast sees in code, and what it expects.
+#include <fmt/format.h>
+
+#include "cyclecast/plugin_path.h"
+#include "support/files.h"
+#include "support/stored_file.h"
+#include "train/branches_options.h"
+#include "train/subcommands.h"
+#include "training/branches/evaluation.h"
+#include "training/branches/sources.h"
+
+namespace cyclecast::tools {
+namespace {
+
+using namespace branches;
+
+struct Options {
+  std::vector<std::string> paths;
+  std::string features = "full";
+  std::string output;
+  std::string model;
+  bool json = false;
+  bool executed = false;
+  Compiler compiler{.plugin = [] { return plugin_path(); }};
+};
+
+void export_features(const Options& options) {
+  BranchTable table = read_sources(options.paths, feature_set(options.features), options.compiler);
+  if (options.executed || !options.output.empty()) drop_unexecuted(table);
+  if (options.output.empty()) return print_csv(table);
+  if (table.records.empty()) fail("no branch was executed, so there is no table to store");
+  write_file_atomically(options.output, table_bytes(table));
+}
+
+void predict(const Options& options) {
+  const Predictor model = load_predictor(options.model);
+  const BranchTable table = read_code(options.paths.at(0), options.compiler, true);
+  const Predictions predictions = predict_all(table, model);
+  Json list = Json::array();
+  constexpr const char* row = "{:<28} {:>11} {:>7}  {:<6} {}\n";
+  if (!options.json) fmt::print(row, "place", "probability", "LLVM", "source", "function");
+  for (std::size_t i = 0; i < predictions.size(); ++i) {
+    const BranchRecord& record = table.records[i];
+    const float probability = record.hinted ? predictions[i] : record.safeguards.apply(predictions[i]);
+    const char* source = record.hinted ? "hint" : "model";
+    const auto percent = [](float share) { return fmt::format("{:.1f}%", 100 * share); };
+    const auto rounded = [](double share) { return std::round(share * 1e6) / 1e6; };
+    if (options.json) {
+      list.push_back({{"function", record.function},
+                      {"file", record.file},
+                      {"line", record.line},
+                      {"column", record.column},
+                      {"site", record.site},
+                      {"probability", rounded(probability)},
+                      {"llvm_probability", rounded(record.llvm_probability)},
+                      {"source", source}});
+      continue;
+    }
+    const std::string file = std::filesystem::path(record.file).filename();
+    fmt::print(row,
+               record.line ? fmt::format("{}:{}:{}", file, record.line, record.column)
+                           : fmt::format("site {}", record.site),
+               percent(probability), percent(record.llvm_probability), source, record.function);
+  }
+  if (options.json)
+    fmt::print("{}\n",
+               Json{{"branches", list}}.dump(1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+void add_branches_features(CLI::App& group, const std::vector<std::string>& compiler_flags) {
+  const auto options = std::make_shared<Options>();
+  options->compiler.flags = compiler_flags;
+  CLI::App& command = *group.add_subcommand("features", "Print each branch's features as CSV");
+  command.add_option("PATH", options->paths, "C, C++, .ll or .bc files, collected folders, tables")
+      ->required();
+  add_feature_set_option(command, options->features);
+  command.add_flag("--executed", options->executed, "Leave out branches that never ran");
+  command.add_option("--table", options->output, "Store the executed branches as a table instead")
+      ->type_name("FILE");
+  command.footer("Compiler flags follow --.\nExample: cyclecast branches features parser.c -- -DX");
+  command.callback([options] { export_features(*options); });
+}
+
+void add_branches_predict(CLI::App& group, const std::vector<std::string>& compiler_flags) {
+  const auto options = std::make_shared<Options>();
+  options->compiler.flags = compiler_flags;
+  CLI::App& command =
+      *group.add_subcommand("predict", "List each branch with the probability that it is true");
+  command.add_option("FILE", options->paths, "A C, C++, .ll or .bc file")->required()->expected(1);
+  command.add_option("--model", options->model, "A model from `branches train`")->type_name("FILE");
+  command.add_flag("--json", options->json, "Print JSON");
+  command.footer("Compiler flags follow --.\nExample: cyclecast branches predict parser.c -- -DX");
+  command.callback([options] { predict(*options); });
+}
+
+}  // namespace cyclecast::tools
