@@ -8,13 +8,9 @@ function(cyclecast_library name)
 endfunction()
 
 # For code whose speed does not matter, such as option parsing and tests: it builds in a third of
-# the time. HEADERS are precompiled.
+# the time.
 function(cyclecast_build_quickly target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" HEADERS)
   target_compile_options(${target} PRIVATE -O0)
-  if(arg_HEADERS)
-    target_precompile_headers(${target} PRIVATE ${arg_HEADERS})
-  endif()
 endfunction()
 
 # cyclecast_test(NAME SOURCES… [USES LIBRARIES…]) makes the GoogleTest program test_NAME. Its tests
@@ -56,5 +52,6 @@ ${entries}  };
 }
 ")
   target_sources(${target} PRIVATE ${source})
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${paths}")
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS "${paths}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -1,5 +1,4 @@
 # LLVM's API and ABI change with each major version, so this library is built once for each.
-# Its headers take longer to compile than its code, so the sources are compiled as one unit.
 foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
   cyclecast_library(branch${version}
     counters.cpp features.cpp model.cpp sites.cpp weights.cpp
@@ -12,11 +11,7 @@ foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
   target_compile_definitions(cyclecast_branch${version} PUBLIC
     CYCLECAST_VERSION="${PROJECT_VERSION}")
   set_target_properties(cyclecast_branch${version} PROPERTIES
-    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD_BATCH_SIZE 0)
-  # The linter needs a compile command for each file, and gets them without precompiled headers.
-  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    set_target_properties(cyclecast_branch${version} PROPERTIES UNITY_BUILD ON)
-  endif()
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endforeach()
 
 cyclecast_library(branch_model)

@@ -13,6 +13,8 @@ cyclecast_embed(cyclecast_cost cpu_table ${models} llvm/cpus.tsv)
 
 # The hot path is short functions in several files. As one unit they are inlined into each other.
 set_target_properties(cyclecast_cost PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources cyclecast_cost SOURCES)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP rest)
 set_source_files_properties(
   bounds.cpp chains.cpp cpu_model.cpp cycle_mean.cpp front_end.cpp memory.cpp ports.cpp steps.cpp
   PROPERTIES UNITY_GROUP hot_path)

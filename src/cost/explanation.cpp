@@ -62,6 +62,28 @@ std::vector<PortPressure> pressures_that_matter(std::span<const Step> steps, con
   return listed;
 }
 
+/// The first pass only finds what an iteration leaves to the next.
+void add_dependences(std::span<const Step> steps, std::span<ExplainedInstruction> instructions) {
+  std::array<std::optional<std::size_t>, location_count> writers;
+  for (const bool is_steady : {false, true}) {
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      const Step& step = steps[i];
+      std::set<std::size_t> waits_for;
+      const auto reads = [&](x86::Location where) {
+        if (where >= first_earlier_store) where -= store_slots;
+        if (writers[where]) waits_for.insert(*writers[where]);
+      };
+      std::ranges::for_each(step.operands.sources, reads);
+      std::ranges::for_each(
+          std::array{step.operands.base, step.operands.index, step.forwarded_from}, reads);
+      if (step.destination_latency >= 0) reads(step.operands.destination);
+      for (const x86::Location result : step.operands.results) writers[result] = i;
+      writers[step.store] = i;
+      if (is_steady) instructions[i].waits_for.assign(waits_for.begin(), waits_for.end());
+    }
+  }
+}
+
 }  // namespace
 
 Explanation explain(ByteView code, x86::Block block, Mode mode, const CpuModel& cpu) {
@@ -84,6 +106,7 @@ Explanation explain(ByteView code, x86::Block block, Mode mode, const CpuModel& 
          step.micro_ops, load + step.latency, ports_of(step, cpu), remarks_on(block[i], step, cpu),
          critical[i], cpu.cost(cpu.row_of(block[i].form)).is_placeholder});
   }
+  add_dependences(steps, explanation.instructions);
   return explanation;
 }
 

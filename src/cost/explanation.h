@@ -18,6 +18,7 @@ struct ExplainedInstruction {
   std::vector<std::string_view> remarks;
   bool is_critical;
   bool is_placeholder;
+  std::vector<std::size_t> waits_for;  ///< One that is not before it is of an earlier iteration.
 };
 
 struct PortPressure {

@@ -7,9 +7,9 @@ find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
 
 cyclecast_library(input
-  batch.cpp describe.cpp elf.cpp elf_file.cpp flow_graph.cpp foreign.cpp functions.cpp harvest.cpp
-  hex_dump.cpp hex_text.cpp instruction.cpp labelled.cpp loops.cpp markers.cpp names.cpp read.cpp
-  regions.cpp table.cpp text.cpp
+  batch.cpp block_map.cpp describe.cpp elf.cpp elf_file.cpp flow_graph.cpp foreign.cpp functions.cpp
+  harvest.cpp hex_dump.cpp hex_text.cpp instruction.cpp labelled.cpp loops.cpp markers.cpp names.cpp
+  read.cpp regions.cpp table.cpp text.cpp
   assembly/assembler.cpp assembly/assembly.cpp assembly/draft.cpp assembly/gnu_directives.cpp
   assembly/intel.cpp assembly/labels.cpp assembly/lines.cpp assembly/nasm_directives.cpp
   assembly/spelling.cpp assembly/words.cpp

@@ -114,6 +114,15 @@ void add_symbols(Shared& shared, Sections& sections) {
         section.symbols.push_back({offset, "", SymbolKind::function, size});
 }
 
+/// A call of a static function in another section names only that section, and an offset in it.
+StringRef function_at(const Sections& sections, std::size_t index, std::size_t offset) {
+  const auto section = sections.find(index);
+  if (section == sections.end()) return "";
+  const std::vector<Symbol>& symbols = section->second.symbols;
+  const auto found = std::ranges::lower_bound(symbols, offset, {}, &Symbol::offset);
+  return found != symbols.end() && found->offset == offset ? StringRef(found->name) : "";
+}
+
 void add_relocations(Shared& shared, Sections& sections) {
   const ElfFile& file = shared.file;
   const bool linked = !file.object().isRelocatableObject();
@@ -127,7 +136,9 @@ void add_relocations(Shared& shared, Sections& sections) {
       const auto type = relocation.getType(false);
       if (linked && type != elf::R_X86_64_JUMP_SLOT && type != elf::R_X86_64_GLOB_DAT) continue;
       const auto* symbol = file.checked(file.elf().getRelocationSymbol(relocation, table));
-      const StringRef name = symbol ? file.checked(symbol->getName(strings)) : "";
+      StringRef name = symbol ? file.checked(symbol->getName(strings)) : "";
+      if (symbol && symbol->getType() == elf::STT_SECTION)
+        name = function_at(sections, symbol->st_shndx, relocation.r_addend + 4);
       if (linked)
         shared.linked.emplace(relocation.r_offset, name);
       else
@@ -175,14 +186,12 @@ Program read_elf(std::string_view contents, const std::string& name) {
         as_bytes(code), {}, {}, std::make_unique<ElfOrigin>(shared, index, address, code)};
   }
   add_symbols(*shared, sections);
+  for (auto& [index, section] : sections) sort_symbols(section);
   add_relocations(*shared, sections);
   for (const SectionHeader* header : stubs) name_stubs(*shared, *header);
 
   Program program;
-  for (auto& [index, section] : sections) {
-    sort_symbols(section);
-    program.push_back(std::move(section));
-  }
+  for (auto& [index, section] : sections) program.push_back(std::move(section));
   return program;
 }
 

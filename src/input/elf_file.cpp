@@ -65,17 +65,18 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> ElfFile::unwound_functions(
   return functions;
 }
 
-SourceLine ElfFile::source_line(std::uint64_t section, std::uint64_t address) {
-  using Specifier = llvm::DILineInfoSpecifier;
+SourceLine ElfFile::source_line(std::uint64_t section, std::uint64_t address, Path path) {
+  using Kind = llvm::DILineInfoSpecifier::FileLineInfoKind;
   const ThrowOnFatalError guard(name_ + ": damaged ELF file");
   if (!dwarf_)
     dwarf_ =
         llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,
                                    nullptr, "", llvm::consumeError, llvm::consumeError);
   const auto found = dwarf_->getLineInfoForAddress(
-      {address, section}, {Specifier::FileLineInfoKind::RelativeFilePath, llvm::DINameKind::None});
+      {address, section}, {path == Path::absolute ? Kind::AbsoluteFilePath : Kind::RelativeFilePath,
+                           llvm::DINameKind::None});
   if (!found || found->Line == 0) return {};
-  return {found->FileName, found->Line};
+  return {found->FileName, found->Line, found->Discriminator};
 }
 
 }  // namespace cyclecast::input

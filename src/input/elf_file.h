@@ -39,8 +39,9 @@ class ElfFile {
   /// The address and size of each function in the unwind tables, which stripping leaves.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> unwound_functions() const;
 
+  enum class Path : std::uint8_t { relative, absolute };
   /// Empty where the debug information is missing or damaged.
-  SourceLine source_line(std::uint64_t section, std::uint64_t address);
+  SourceLine source_line(std::uint64_t section, std::uint64_t address, Path path = Path::relative);
 
  private:
   std::string name_;

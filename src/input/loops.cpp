@@ -10,7 +10,7 @@
 namespace cyclecast::input {
 namespace {
 
-constexpr BlockIndex none = std::numeric_limits<BlockIndex>::max();
+constexpr BlockIndex no_block = std::numeric_limits<BlockIndex>::max();
 
 struct Search {
   std::vector<BlockIndex> order;
@@ -24,10 +24,10 @@ struct Search {
 
 Search depth_first(const FlowGraph& graph) {
   const std::size_t count = graph.blocks.size();
-  Search search{{}, std::vector(count, none), std::vector(count, none)};
+  Search search{{}, std::vector(count, no_block), std::vector(count, no_block)};
   std::vector<std::pair<BlockIndex, std::size_t>> stack;  // With the next successor to try.
   const auto enter = [&](BlockIndex block) {
-    if (search.entered[block] != none) return;
+    if (search.entered[block] != no_block) return;
     search.entered[block] = search.order.size();
     search.order.push_back(block);
     stack.emplace_back(block, 0);
@@ -50,7 +50,7 @@ Search depth_first(const FlowGraph& graph) {
 
 std::vector<Loop> innermost_loops(const FlowGraph& graph) {
   const Search search = depth_first(graph);
-  std::vector<BlockIndex> claimed_by(graph.blocks.size(), none);
+  std::vector<BlockIndex> claimed_by(graph.blocks.size(), no_block);
   std::vector<Loop> loops;
   Loop body;
   for (std::size_t position = search.order.size(); position-- > 0;) {
@@ -63,7 +63,7 @@ std::vector<Loop> innermost_loops(const FlowGraph& graph) {
         if (!search.descends(block, header)) continue;
         closed = true;
         claimed_by[header] = header;
-        if (claimed_by[block] == none) {
+        if (claimed_by[block] == no_block) {
           claimed_by[block] = header;
           body.push_back(block);
         }

@@ -37,6 +37,7 @@ struct MarkedRange {
 struct SourceLine {
   std::string file;
   unsigned line = 0;
+  unsigned discriminator = 0;
 };
 
 /// What the input says about the instruction at an offset of a section.

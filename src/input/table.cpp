@@ -13,19 +13,19 @@
 namespace cyclecast::input {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t not_found = std::string_view::npos;
 constexpr std::string_view usual_delimiters = ",;\t|";
 
 bool is_one_of(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
 
-/// The length of the quoted cell at the start of `text`: 0 if there is none, `none` if it is open.
+/// The length of the quoted cell that starts `text`: 0 if there is none, `not_found` if it is open.
 std::size_t quoted_length(StringRef text, std::string_view delimiters) {
   std::size_t end = 0;
   while (end < text.size() && text[end] == ' ') ++end;
   if (end == text.size() || text[end] != '"') return 0;
   do {
     end = text.find('"', end + 1);
-    if (end++ == none) return none;
+    if (end++ == not_found) return not_found;
   } while (text.substr(end).starts_with("\""));
   const StringRef after = text.substr(end).ltrim(" \r");
   return after.empty() || after[0] == '\n' || is_one_of(after[0], delimiters) ? end : 0;
@@ -33,8 +33,9 @@ std::size_t quoted_length(StringRef text, std::string_view delimiters) {
 
 std::string first_delimiter(StringRef row) {
   const std::size_t quoted = quoted_length(row, usual_delimiters);
-  const std::size_t found = row.find_first_of(usual_delimiters, quoted == none ? 0 : quoted);
-  return std::string(found == none ? usual_delimiters : std::string_view(row).substr(found, 1));
+  const std::size_t found = row.find_first_of(usual_delimiters, quoted == not_found ? 0 : quoted);
+  return std::string(found == not_found ? usual_delimiters
+                                        : std::string_view(row).substr(found, 1));
 }
 
 std::vector<std::string> column_names(std::string_view row, std::string_view delimiters) {
@@ -65,11 +66,11 @@ std::optional<std::size_t> hex_column_of(const std::vector<std::string>& names) 
 std::optional<std::string_view> take_row(std::string_view& text, std::string_view delimiters,
                                          bool more_follows) {
   std::size_t end = text.find('\n');
-  if (text.substr(0, end).find('"') != none && !text.starts_with('#')) {
+  if (text.substr(0, end).find('"') != not_found && !text.starts_with('#')) {
     for (end = 0; end < text.size() && text[end] != '\n'; end += is_one_of(text[end], delimiters)) {
       const std::size_t quoted = quoted_length(text.substr(end, max_row_size), delimiters);
-      if (quoted == none && more_follows && text.size() < max_row_size) return std::nullopt;
-      if (quoted != none) end += quoted;
+      if (quoted == not_found && more_follows && text.size() < max_row_size) return std::nullopt;
+      if (quoted != not_found) end += quoted;
       while (end < text.size() && text[end] != '\n' && !is_one_of(text[end], delimiters)) ++end;
       if (end == text.size()) break;
     }
@@ -83,7 +84,7 @@ std::optional<std::string_view> take_row(std::string_view& text, std::string_vie
 
 std::string_view take_cell(std::string_view& row, std::string_view delimiters) {
   std::size_t quoted = quoted_length(row, delimiters);
-  if (quoted == none) quoted = 0;
+  if (quoted == not_found) quoted = 0;
   std::size_t end = row.size();
   for (const char delimiter : delimiters)
     end = std::min(end, row.substr(0, end).find(delimiter, quoted));
@@ -107,25 +108,25 @@ std::optional<std::string_view> comment_in(std::string_view row) {
 }
 
 bool is_empty_row(std::string_view row) {
-  return row.find_first_not_of(",;|\t \"\x1a") == none || row.starts_with("```");
+  return row.find_first_not_of(",;|\t \"\x1a") == not_found || row.starts_with("```");
 }
 
 std::size_t count_line_ends(std::string_view text) {
   std::size_t count = 0;
-  for (std::size_t at = text.find('\n'); at != none; at = text.find('\n', at + 1)) ++count;
+  for (std::size_t at = text.find('\n'); at != not_found; at = text.find('\n', at + 1)) ++count;
   return count;
 }
 
 TableReader::TableReader(const std::string& path) : file_(std::make_unique<InputFile>(path)) {
   std::string& text = pending_.text;
-  while (text.find_first_of("\r\n") == none && text.size() < max_row_size && read_more()) {
+  while (text.find_first_of("\r\n") == not_found && text.size() < max_row_size && read_more()) {
   }
   if (is_utf16(text)) file_->read_rest(text);
   text = to_utf8(text, name());
   if (StringRef(text).take_front(8).contains('\0'))
     fail("{}: not a table of blocks in hex: it holds binary data", name());
-  returns_end_lines_ =
-      text.find('\n') == none && text.find('\r') + 1 < text.size() && text.find('\r') != none;
+  returns_end_lines_ = text.find('\n') == not_found && text.find('\r') + 1 < text.size() &&
+                       text.find('\r') != not_found;
   if (returns_end_lines_) std::ranges::replace(text, '\r', '\n');
   find_header();
 }
@@ -182,7 +183,7 @@ void TableReader::find_header() {
 /// How much of the pending text is whole rows.
 std::size_t TableReader::whole_rows() {
   std::string_view text = pending_.text;
-  if (text.find('"') == none) return text.rfind('\n') + 1;
+  if (text.find('"') == not_found) return text.rfind('\n') + 1;
   while (take_row(text, pending_.delimiters, true)) {
   }
   return pending_.text.size() - text.size();
@@ -196,7 +197,7 @@ bool TableReader::next(TableChunk& chunk) {
     if (text.size() > max_row_size) text.resize(max_row_size + 1);
     const std::size_t old_size = text.size();
     if (!read_more()) break;
-    if (text.find('\n', old_size) != none) size = whole_rows();
+    if (text.find('\n', old_size) != not_found) size = whole_rows();
   }
   if (size == 0) size = text.size();
   chunk.text.assign(text, 0, size);

@@ -1,7 +1,12 @@
-cyclecast_library(report
-  batch.cpp block_scores.cpp csv.cpp prediction_json.cpp prediction_text.cpp predictions.cpp
-  USES cyclecast_block_training Threads::Threads)
-cyclecast_library(measurement_report measurements.cpp USES cyclecast_report cyclecast_timing)
-if(CYCLECAST_TRAINING)
-  cyclecast_library(linear_report linear_table.cpp USES cyclecast_linear_training)
-endif()
+cyclecast_library(report batch.cpp csv.cpp prediction_json.cpp prediction_text.cpp predictions.cpp
+  USES cyclecast_cost cyclecast_input Threads::Threads)
+
+# What is printed once, after work that takes far longer.
+cyclecast_library(summaries
+  block_scores.cpp estimate_json.cpp estimate_text.cpp linear_table.cpp measurements.cpp
+  html/block_scores.cpp html/charts.cpp html/estimates.cpp html/explanation.cpp html/listing.cpp
+  html/page.cpp html/predictions.cpp
+  USES cyclecast_block_training cyclecast_estimate cyclecast_report cyclecast_timing)
+target_include_directories(cyclecast_summaries SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+cyclecast_embed(cyclecast_summaries page_style ${CMAKE_CURRENT_SOURCE_DIR}/html style.css)
+cyclecast_build_quickly(cyclecast_summaries)

@@ -57,7 +57,8 @@ class PluginSample : public ::testing::TestWithParam<Sample> {};
 
 TEST_P(PluginSample, KeepsValidIrAndItsOutputWhenPredictingAndCounting) {
   const auto [path, output] = GetParam();
-  const char* compiler = std::string_view(path).ends_with(".c") ? "clang-22" : "clang++-22 -std=c++20";
+  const char* compiler =
+      std::string_view(path).ends_with(".c") ? "clang-22" : "clang++-22 -std=c++20";
   for (const char* flags : {"-O0 $F", "-O2 $F", "-O2 $(cyclecast flags --collect $T/counts)"})
     EXPECT_EQ(run(fmt::format("{} {} -fverify-intermediate-code -o $T/a tests/{}; $T/a", compiler,
                               flags, path)),
@@ -123,7 +124,7 @@ TEST(Plugin, IsRepeatableAndASecondRunChangesNothing) {
 
 TEST(Plugin, WorksWithLinkTimeOptimizationAssemblyAndWerror) {
   for (const char* link : {"", "-flto=thin -fuse-ld=lld", "-flto -fuse-ld=lld"})
-    EXPECT_EQ(run(fmt::format(R"(C="clang-22 -O2 -Werror $(cyclecast flags --all-sites)"
+    EXPECT_EQ(run(fmt::format(R"(C="clang-22 $(cyclecast flags --all-sites) -O2 -Werror"
         echo | $C -xassembler -c -o $T/empty.o -
         $C $(echo {0} | cut -d' ' -f1) -c -o $T/a.o tests/cases/branch_setjmp.c
         $C {0} -o $T/a $T/a.o; $T/a)",

@@ -92,7 +92,7 @@ TEST(Model, SaysWhatItIs) {
   EXPECT_THAT(Model::for_cpu("zen3").error(), HasSubstr("did you mean 'znver3'"));
   EXPECT_THAT(Model::for_cpu("Skylake").error(), HasSubstr("did you mean 'skylake'"));
   EXPECT_THAT(llvm_tables("goldmont").note(), HasSubstr("borrowed from silvermont"));
-  EXPECT_EQ(llvm_tables("skx").note(), "");
+  EXPECT_EQ(llvm_tables("cooperlake").note(), "");
   EXPECT_TRUE(Model::for_cpu("native"));
 }
 

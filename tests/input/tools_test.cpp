@@ -37,7 +37,7 @@ class RealTools : public ::testing::Test {
 class Compilers : public RealTools, public ::testing::WithParamInterface<const char*> {};
 
 INSTANTIATE_TEST_SUITE_P(, Compilers,
-                         ::testing::Values("g++ -O0", "g++ -O2", "g++ -O3 -march=skylake-avx512",
+                         ::testing::Values("g++ -O0", "g++ -O2", "g++ -O3 -march=cascadelake",
                                            "clang++-22 -O2 -march=haswell"));
 
 TEST_P(Compilers, AssemblyAndDisassemblyMatchTheObjectFile) {

@@ -13,7 +13,7 @@ TEST(Tables, HaveNotDriftedFromLlvmAndZydis) {
 }
 
 TEST(SearchExample, FindsFasterCode) {
-  const std::string out = shell("example-search skylake-avx512").out;
+  const std::string out = shell("example-search cascadelake").out;
   EXPECT_THAT(out, HasSubstr("start: 8.00 cycles"));
   EXPECT_THAT(out, ::testing::ContainsRegex("winner: 3\\.[0-9]+ cycles"));
 }

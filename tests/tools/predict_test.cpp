@@ -8,16 +8,16 @@ namespace {
 using ::testing::StartsWith;
 
 TEST(Predict, TheFirstLineIsTheAnswer) {
-  const Outcome outcome = shell("cyclecast predict examples/dot-product.s -mcpu=skylake-avx512");
+  const Outcome outcome = shell("cyclecast predict examples/dot-product.s -mcpu=cascadelake");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, StartsWith("4.00 cycles per iteration, bottleneck: dependences, on "
-                                      "skylake-avx512 (LLVM's tables, not calibrated)\n"));
+                                      "cascadelake (LLVM's tables, not calibrated)\n"));
 }
 
 TEST(Predict, JsonHasTheDocumentedFields) {
   const Json json =
-      Json::parse(shell("cyclecast predict --hex 480fafc9 --mcpu skx --json --explain").out);
-  EXPECT_EQ(json["cpu"], "skx");
+      Json::parse(shell("cyclecast predict --hex 480fafc9 --mcpu cooperlake --json --explain").out);
+  EXPECT_EQ(json["cpu"], "cooperlake");
   const Json& block = json["blocks"][0];
   EXPECT_EQ(block["hex"], "480fafc9");
   EXPECT_EQ(block["mode"], "unrolled");
@@ -56,7 +56,8 @@ TEST(Predict, BadInputGetsOneMessageAndNoNumber) {
 
 TEST(Batch, ABadRowHasAReasonAndTheRunGoesOn) {
   const Outcome outcome = shell(
-      "printf 'hex\\n480fafc9\\n=1+2\\n480f\\n90\\n' | cyclecast predict --batch - --mcpu skx");
+      "printf 'hex\\n480fafc9\\n=1+2\\n480f\\n90\\n' | cyclecast predict --batch - --mcpu "
+      "cooperlake");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out,
               ::testing::MatchesRegex("hex,cycles,latency,bottleneck,mode,placeholder,error\n"
@@ -70,7 +71,8 @@ TEST(Batch, ThreadsKeepTheOrder) {
   const Scratch scratch;
   std::string rows;
   for (int row = 0; row < 60'000; ++row) rows += fmt::format("4805{:08x}\n", row);
-  const std::string command = "cyclecast predict --mcpu skx --batch " + scratch.write("rows", rows);
+  const std::string command =
+      "cyclecast predict --mcpu cooperlake --batch " + scratch.write("rows", rows);
   const Outcome one = shell(command);
   EXPECT_EQ(std::ranges::count(one.out, '\n'), 60'001);
   EXPECT_TRUE(shell(command + " --jobs 3").out == one.out);

@@ -7,9 +7,12 @@ cyclecast_build_quickly(cyclecast_front_end)
 add_executable(cyclecast
   calibrate.cpp
   cpus.cpp
+  diff.cpp
+  estimate.cpp
+  estimate_options.cpp
+  flags.cpp
   generate.cpp
   graph.cpp
-  flags.cpp
   hand_over.cpp
   main.cpp
   measure.cpp
@@ -19,10 +22,7 @@ add_executable(cyclecast
 target_link_libraries(cyclecast PRIVATE
   cyclecast_calibration
   cyclecast_front_end
-  cyclecast_input
-  cyclecast_measurement_report
-  cyclecast_process
-  cyclecast_report
   cyclecast_sequence_sets
+  cyclecast_summaries
 )
-cyclecast_build_quickly(cyclecast HEADERS <CLI/CLI.hpp>)
+cyclecast_build_quickly(cyclecast)

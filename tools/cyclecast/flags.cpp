@@ -1,23 +1,26 @@
-// Each flag is one word, so libtool and CMake cannot split or misread a pair. Options go through
-// -Xclang, which reaches the compiler proper and neither the assembler nor the linker.
+// Each flag is one word, so libtool and CMake cannot split or misread a pair. Options go
+// through -Xclang, which reaches the compiler proper and neither the assembler nor the linker.
 #include <fmt/format.h>
 
 #include <regex>
 
 #include "cyclecast/plugin_path.h"
 #include "cyclecast/subcommands.h"
+#include "estimate/build.h"
 
 namespace cyclecast::tools {
 namespace {
 
-struct Options {
+struct FlagsOptions {
   int llvm = default_llvm;
   std::string collect;
   std::string model;
   bool all_sites = false;
+  bool estimate = false;
+  bool lto = false;
 };
 
-std::vector<std::string> flags_for(const Options& options) {
+std::vector<std::string> flags_for(const FlagsOptions& options) {
   const std::string plugin = plugin_path(options.llvm);
   std::vector<std::string> settings;
   if (!options.collect.empty())
@@ -32,11 +35,13 @@ std::vector<std::string> flags_for(const Options& options) {
   if (!settings.empty()) flags.push_back("-fplugin=" + plugin);
   for (const std::string& setting : settings)
     flags.insert(flags.end(), {"-Xclang=-mllvm", "-Xclang=-cyclecast-" + setting});
+  if (options.estimate)
+    std::ranges::move(estimate::block_map_flags(options.lto), std::back_inserter(flags));
   flags.emplace_back("--end-no-unused-arguments");
   return flags;
 }
 
-void print_flags(const Options& options) {
+void print_flags(const FlagsOptions& options) {
   std::vector<std::string> flags = flags_for(options);
   bool quoted = false;
   for (std::string& flag : flags) {
@@ -53,7 +58,7 @@ void print_flags(const Options& options) {
 }  // namespace
 
 void add_flags(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<FlagsOptions>();
   CLI::App& command =
       *app.add_subcommand("flags", "Print the compiler flags that load the branch plugin");
   command.add_option("--llvm", options->llvm, "The major version of clang (default: 22)")
@@ -66,6 +71,10 @@ void add_flags(CLI::App& app) {
       ->excludes(collect);
   command.add_flag("--all-sites", options->all_sites,
                    "Write the model's own prediction everywhere");
+  CLI::Option* map = command.add_flag("--estimate", options->estimate,
+                                      "Store block frequencies in the binary, for `estimate`");
+  command.add_flag("--lto", options->lto, "With --estimate: the build links with -flto and lld")
+      ->needs(map);
   command.footer("Example: clang-22 -O2 $(cyclecast flags) -c parser.c");
   command.callback([options] { print_flags(*options); });
 }

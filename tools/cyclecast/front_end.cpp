@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,19 @@ int run_front_end(CLI::App& app, int argc, char** argv) {
   } catch (const std::exception& error) {
     return report(error.what(), bad_input);
   }
+}
+
+std::vector<std::string> take_compiler_flags(int& argc, char** argv) {
+  const std::set<std::string_view> compiling = {"branches", "diff", "estimate"};
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  if (dashes == end || !compiling.contains(argv[1])) return {};
+  argc = dashes - argv;
+  return {dashes + 1, end};
+}
+
+CLI::Option* add_html_option(CLI::App& command, std::string& path) {
+  return command.add_option("--html", path, "Also write a self-contained page")->type_name("FILE");
 }
 
 }  // namespace cyclecast::tools

@@ -9,4 +9,9 @@ namespace cyclecast::tools {
 /// went wrong, CLI::RuntimeError.
 int run_front_end(CLI::App& app, int argc, char** argv);
 
+/// For a subcommand that runs the compiler: returns the arguments after `--`, and shortens `argc`.
+std::vector<std::string> take_compiler_flags(int& argc, char** argv);
+
+CLI::Option* add_html_option(CLI::App& command, std::string& path);
+
 }  // namespace cyclecast::tools

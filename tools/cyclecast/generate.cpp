@@ -14,7 +14,7 @@ using training::quick_rows_per_length;
 
 constexpr std::size_t most_rows = 1'000'000'000;
 
-struct Options {
+struct GenerateOptions {
   training::SequenceSet set;
   std::size_t per_length = 0;
   bool quick = false;
@@ -37,7 +37,7 @@ void choose_shard(const std::string& text, training::SequenceSet& set) {
   set.shard = (number + set.shards - 1) % set.shards;
 }
 
-training::SequenceSet chosen_set(const Options& options) {
+training::SequenceSet chosen_set(const GenerateOptions& options) {
   training::SequenceSet set = options.set;
   if (set.min_length > set.max_length) throw UsageFailure("--min-length is above --max-length");
   if (const std::size_t each = options.quick ? quick_rows_per_length : options.per_length)
@@ -62,7 +62,7 @@ training::SequenceSet chosen_set(const Options& options) {
   return set;
 }
 
-void generate(const Options& options) {
+void generate(const GenerateOptions& options) {
   const training::SequenceSet set = chosen_set(options);
   const training::SequenceTotals totals = options.output.empty() || options.output == "-"
                                               ? training::print_sequences(set, stdout)
@@ -77,7 +77,7 @@ void generate(const Options& options) {
 }  // namespace
 
 void add_generate(CLI::App& blocks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<GenerateOptions>();
   training::SequenceSet& set = options->set;
   CLI::App& command = *blocks.add_subcommand("generate", "Make random sequences, and label them");
   command.option_defaults()->always_capture_default();

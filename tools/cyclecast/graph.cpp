@@ -8,12 +8,12 @@
 namespace cyclecast::tools {
 namespace {
 
-struct Options {
+struct GraphOptions {
   input::Source source;
   std::string edges = "true";
 };
 
-void print_graphs(const Options& options) {
+void print_graphs(const GraphOptions& options) {
   using cost::linear::Edges;
   x86::Decoder decoder;
   input::for_each_region(options.source, [&](const input::Region& region) {
@@ -30,7 +30,7 @@ void print_graphs(const Options& options) {
 }  // namespace
 
 void add_graph(CLI::App& blocks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<GraphOptions>();
   CLI::App& command = *blocks.add_subcommand("graph", "Print each block's dependency graph as DOT");
   add_source_options(command, options->source);
   command

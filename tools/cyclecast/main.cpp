@@ -15,6 +15,9 @@ int main(int argc, char** argv) {
   add_generate(blocks);
   add_graph(blocks);
   add_flags(app);
+  const std::vector<std::string> compiler_flags = take_compiler_flags(argc, argv);
+  add_estimate(app, compiler_flags);
+  add_diff(app, compiler_flags);
   add_hand_overs(app, blocks, argv);
   return run_front_end(app, argc, argv);
 }

@@ -15,7 +15,7 @@ using report::MeasuredRegion;
 
 constexpr std::size_t rows_per_write = 5000;
 
-struct Options {
+struct MeasureOptions {
   input::Source source;
   ModelOptions model;
   timing::Options timing;
@@ -27,7 +27,7 @@ struct Options {
 /// Measures and predicts regions, and keeps count of those that went wrong.
 class Bench {
  public:
-  explicit Bench(const Options& options)
+  explicit Bench(const MeasureOptions& options)
       : options_(options.timing), predictor_(chosen_model(options.model)) {
     options_.patience = std::chrono::milliseconds(std::llround(1000 * options.patience_seconds));
   }
@@ -74,7 +74,7 @@ class Bench {
   std::size_t noisy_ = 0;
 };
 
-void measure_batch(const Options& options) {
+void measure_batch(const MeasureOptions& options) {
   Bench bench(options);
   input::TableReader table(options.batch);
   std::vector<MeasuredRegion> waiting;
@@ -102,7 +102,7 @@ void measure_batch(const Options& options) {
   bench.conclude(table.name());
 }
 
-void measure_regions(const Options& options) {
+void measure_regions(const MeasureOptions& options) {
   Bench bench(options);
   std::vector<MeasuredRegion> regions;
   input::for_each_region(options.source,
@@ -120,7 +120,7 @@ void measure_regions(const Options& options) {
 }  // namespace
 
 void add_measure(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<MeasureOptions>();
   CLI::App& command = *app.add_subcommand("measure", "Time code on this CPU");
   add_source_options(command, options->source);
   command.add_flag("--json", options->json, "Print JSON");

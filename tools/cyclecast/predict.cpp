@@ -1,25 +1,27 @@
 #include <unistd.h>
 
+#include "cyclecast/front_end.h"
 #include "cyclecast/model_options.h"
 #include "cyclecast/source_options.h"
 #include "cyclecast/subcommands.h"
 #include "report/batch.h"
-#include "report/predictions.h"
+#include "report/html/pages.h"
 #include "support/error.h"
 
 namespace cyclecast::tools {
 namespace {
 
-struct Options {
+struct PredictOptions {
   input::Source source;
   ModelOptions model;
   std::string batch;
+  std::string html;
   unsigned jobs = 1;
   bool explain = false;
   bool json = false;
 };
 
-void predict_batch(const Options& options) {
+void predict_batch(const PredictOptions& options) {
   const Model model = chosen_model(options.model);
   input::TableReader table(options.batch);
   const report::BatchTotals totals = report::predict_batch(table, model, options.jobs, stdout);
@@ -35,20 +37,29 @@ void predict_batch(const Options& options) {
          totals.bad_rows, totals.rows);
 }
 
-void predict_regions(const Options& options) {
+void predict_regions(const PredictOptions& options) {
   report::Predictions predictions{chosen_models(options.model)};
   std::vector<Predictor> predictors(predictions.models.begin(), predictions.models.end());
+  report::Predictions for_page{predictions.models};
   std::size_t answers = 0;
   std::size_t failures = 0;
-  const auto print = options.json ? report::print_json : report::print_text;
+  const auto print = [&] {
+    options.json ? report::print_json(predictions, stdout)
+                 : report::print_text(predictions, stdout);
+  };
   // On a terminal the results wait, so as not to run into the progress bar.
   const std::size_t most_held = isatty(STDOUT_FILENO) ? 200'000 : 1000;
   const input::Scope scope = input::for_each_region(options.source, [&](input::Region&& region) {
     if (predictions.regions.size() >= most_held && answers > 0) {
       predictions.is_last = false;
-      print(predictions, stdout);
+      print();
       predictions.is_first = false;
       predictions.regions.clear();
+    }
+    if (!options.html.empty() && for_page.regions.size() < report::html::most_sections) {
+      report::PredictedRegion& explained = for_page.regions.emplace_back(region);
+      for (Predictor& predictor : predictors)
+        explained.answers.push_back(report::answer_for(region, predictor, true));
     }
     report::PredictedRegion& predicted = predictions.regions.emplace_back(std::move(region));
     for (Predictor& predictor : predictors) {
@@ -61,8 +72,11 @@ void predict_regions(const Options& options) {
     fail("{}: {}{}", options.source.name(), region.name == "block" ? "" : region.name + ": ",
          refusals.front().error);
   }
+  if (!options.html.empty())
+    report::html::save_predictions(for_page, (answers + failures) / predictors.size(),
+                                   options.html);
   predictions.is_last = true;
-  print(predictions, stdout);
+  print();
   if (failures == 0) return;
   const std::string summary = fmt::format("{}: {} of {} predictions could not be made",
                                           options.source.name(), failures, answers + failures);
@@ -75,13 +89,14 @@ void predict_regions(const Options& options) {
 }  // namespace
 
 void add_predict(CLI::App& app) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<PredictOptions>();
   CLI::App& command = *app.add_subcommand("predict", "Predict the cycles per iteration of code");
   add_source_options(command, options->source);
   command.add_flag("--explain", options->explain,
                    "Show every bound, each instruction's cost and the critical chain");
   command.add_flag("--json", options->json, "Print JSON");
   const CLI::Option& batch = add_batch_option(command, options->batch);
+  add_html_option(command, options->html)->excludes("--batch");
   command.add_option("-j,--jobs", options->jobs, "Threads for --batch (default: 1)")
       ->check(CLI::Range(1, 256));
   add_model_options(command, options->model);

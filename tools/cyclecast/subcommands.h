@@ -12,6 +12,8 @@ void add_graph(CLI::App& blocks);
 void add_calibrate(CLI::App& app);
 void add_cpus(CLI::App& app);
 void add_flags(CLI::App& app);
+void add_estimate(CLI::App& app, const std::vector<std::string>& compiler_flags);
+void add_diff(CLI::App& app, const std::vector<std::string>& compiler_flags);
 
 /// The subcommands that `cyclecast-train` runs, with `argv` as it is.
 void add_hand_overs(CLI::App& app, CLI::App& blocks, char** argv);

@@ -71,11 +71,16 @@ Expected<trees::Ensemble> load_model(const std::string& path) {
   return branch::trees_of(*model);
 }
 
-Error predict(Module& module) {
+Error predict(Module& module, Pipeline pipeline) {
   const std::string path = model_path.text();
   Expected<trees::Ensemble> model = load_model(path);
   if (!model) return createFileError(path, model.takeError());
   branch::write_weights(module, *model, all_sites.is_on());
+  // This ends up in the .comment section, where `estimate` sees whose frequencies it has.
+  LLVMContext& context = module.getContext();
+  if (pipeline.optimizes)
+    module.getOrInsertNamedMetadata("llvm.ident")
+        ->addOperand(MDNode::get(context, MDString::get(context, "cyclecast " CYCLECAST_VERSION)));
   return Error::success();
 }
 
@@ -97,7 +102,8 @@ bool run_pass(Module& module, Pipeline pipeline) {
           DS_Warning, "nothing is collected from a compile that makes or uses a profile"));
     return false;
   }
-  if (Error error = folder.empty() ? predict(module) : collect(module, folder, pipeline)) {
+  if (Error error =
+          folder.empty() ? predict(module, pipeline) : collect(module, folder, pipeline)) {
     module.getContext().diagnose(Diagnostic(DS_Error, toString(std::move(error))));
     return false;
   }

@@ -12,11 +12,11 @@ target_link_libraries(cyclecast-train PRIVATE
   cyclecast_branch_training
   cyclecast_corpus
   cyclecast_front_end
-  cyclecast_linear_report
-  cyclecast_report
+  cyclecast_linear_training
   cyclecast_sequence_sets
+  cyclecast_summaries
 )
-cyclecast_build_quickly(cyclecast-train HEADERS <CLI/CLI.hpp>)
+cyclecast_build_quickly(cyclecast-train)
 # A process must hold one LLVM. With the shared one first, no part of the static one is linked.
 target_link_options(cyclecast-train PRIVATE
   "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:LLVM>,--pop-state")

@@ -1,18 +1,22 @@
 #include "cost/cpu_list.h"
 #include "cost/registry.h"
+#include "cyclecast/front_end.h"
 #include "report/block_scores.h"
+#include "report/html/pages.h"
 #include "support/error.h"
 #include "train/data_options.h"
 #include "train/linear_table.h"
 #include "train/subcommands.h"
+#include "training/linear/variance.h"
 
 namespace cyclecast::tools {
 namespace {
 
-struct Options {
+struct ScoringOptions {
   DataOptions data;
   std::string cpu;
   std::vector<std::string> models;
+  std::string html;
   std::size_t worst = 10;
   bool all = false;
   bool without_llvm_mca = false;
@@ -23,7 +27,7 @@ struct Options {
 using Models = std::vector<std::shared_ptr<const cost::CostModel>>;
 
 /// Those asked for, or the CPU's best; then LLVM's tables for that CPU.
-Models models_to_compare(const Options& options) {
+Models models_to_compare(const ScoringOptions& options) {
   Models models;
   for (const std::string& path : options.models) models.push_back(cost::load_model(path));
   if (models.empty())
@@ -34,10 +38,11 @@ Models models_to_compare(const Options& options) {
   return models;
 }
 
-void evaluate(const Options& options) {
+void evaluate(const ScoringOptions& options) {
   const Models models = models_to_compare(options);
   training::Examples examples =
       training::read_data(options.data.paths, options.data.scale, models.front()).examples;
+  const training::FormVariances variances(examples);
   if (!options.all) examples = training::held_out_part(std::move(examples));
   if (examples.empty()) fail("no block is in the held-out fifth; --all scores every block");
   fmt::print(
@@ -54,6 +59,9 @@ void evaluate(const Options& options) {
     contenders.push_back(
         training::evaluate_llvm_mca(llvm_knows_it ? cpu.name : std::string(cpu.core), examples));
   }
+  if (!options.html.empty())
+    report::html::save_block_scores(contenders, examples, variances.counts_by_spread(),
+                                    options.html);
   (options.json ? report::print_block_scores_json : report::print_block_scores)(
       contenders, examples, options.worst, stdout);
 }
@@ -61,7 +69,7 @@ void evaluate(const Options& options) {
 }  // namespace
 
 void add_blocks_evaluate(CLI::App& blocks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ScoringOptions>();
   CLI::App& command =
       *blocks.add_subcommand("evaluate", "Score models and llvm-mca against measured blocks");
   add_data_options(command, options->data);
@@ -75,6 +83,7 @@ void add_blocks_evaluate(CLI::App& blocks) {
                      "How many of the worst blocks to list (default: 10)");
   command.add_flag("--no-llvm-mca", options->without_llvm_mca, "Leave llvm-mca out: it is slow");
   command.add_flag("--json", options->json, "Print JSON");
+  add_html_option(command, options->html);
   add_table_options(command, options->table);
   command.get_option("DATA")->required(false);
   command.footer(
@@ -86,7 +95,7 @@ void add_blocks_evaluate(CLI::App& blocks) {
     if (options->data.paths.empty() && !table.quick) throw CLI::RequiredError("DATA");
     if (!table.wanted && !table.quick) return evaluate(*options);
     if (options->without_llvm_mca) table.llvm_mca_blocks = 0;
-    print_table(table, options->data, options->cpu, options->models, options->json);
+    print_table(table, options->data, options->cpu, options->models, options->json, options->html);
   });
 }
 

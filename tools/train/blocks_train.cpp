@@ -13,7 +13,7 @@
 namespace cyclecast::tools {
 namespace {
 
-struct Options {
+struct FittingOptions {
   DataOptions data;
   std::string kind = "bounds";
   std::string cpu;
@@ -22,7 +22,7 @@ struct Options {
   LinearTrainOptions linear;
 };
 
-void train_bounds(const Options& options) {
+void train_bounds(const FittingOptions& options) {
   const auto start = std::make_shared<cost::CpuModel>(cost::llvm_model(options.cpu));
   const training::DataSet data = training::read_data(options.data.paths, options.data.scale, start);
   const training::Examples fitted = training::fitted_part(data.examples);
@@ -47,7 +47,7 @@ void train_bounds(const Options& options) {
 }  // namespace
 
 void add_blocks_train(CLI::App& blocks) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<FittingOptions>();
   CLI::App& command = *blocks.add_subcommand("train", "Fit a model to measured blocks");
   add_data_options(command, options->data);
   command.add_option("--kind", options->kind, "The kind of model (default: bounds, the main one)")

@@ -14,7 +14,7 @@ namespace {
 
 using namespace branches;
 
-struct Options {
+struct CodeOptions {
   std::vector<std::string> paths;
   std::string features = "full";
   std::string output;
@@ -24,7 +24,7 @@ struct Options {
   Compiler compiler{.plugin = [] { return plugin_path(); }};
 };
 
-void export_features(const Options& options) {
+void export_features(const CodeOptions& options) {
   BranchTable table = read_sources(options.paths, feature_set(options.features), options.compiler);
   if (options.executed || !options.output.empty()) drop_unexecuted(table);
   if (options.output.empty()) return print_csv(table);
@@ -32,8 +32,8 @@ void export_features(const Options& options) {
   write_file_atomically(options.output, table_bytes(table));
 }
 
-void predict(const Options& options) {
-  const Predictor model = load_predictor(options.model);
+void predict(const CodeOptions& options) {
+  const BranchPredictor model = load_predictor(options.model);
   const BranchTable table = read_code(options.paths.at(0), options.compiler, true);
   const Predictions predictions = predict_all(table, model);
   Json list = Json::array();
@@ -41,7 +41,8 @@ void predict(const Options& options) {
   if (!options.json) fmt::print(row, "place", "probability", "LLVM", "source", "function");
   for (std::size_t i = 0; i < predictions.size(); ++i) {
     const BranchRecord& record = table.records[i];
-    const float probability = record.hinted ? predictions[i] : record.safeguards.apply(predictions[i]);
+    const float probability =
+        record.hinted ? predictions[i] : record.safeguards.apply(predictions[i]);
     const char* source = record.hinted ? "hint" : "model";
     const auto percent = [](float share) { return fmt::format("{:.1f}%", 100 * share); };
     const auto rounded = [](double share) { return std::round(share * 1e6) / 1e6; };
@@ -70,7 +71,7 @@ void predict(const Options& options) {
 }  // namespace
 
 void add_branches_features(CLI::App& group, const std::vector<std::string>& compiler_flags) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CodeOptions>();
   options->compiler.flags = compiler_flags;
   CLI::App& command = *group.add_subcommand("features", "Print each branch's features as CSV");
   command.add_option("PATH", options->paths, "C, C++, .ll or .bc files, collected folders, tables")
@@ -84,7 +85,7 @@ void add_branches_features(CLI::App& group, const std::vector<std::string>& comp
 }
 
 void add_branches_predict(CLI::App& group, const std::vector<std::string>& compiler_flags) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CodeOptions>();
   options->compiler.flags = compiler_flags;
   CLI::App& command =
       *group.add_subcommand("predict", "List each branch with the probability that it is true");

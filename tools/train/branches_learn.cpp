@@ -2,6 +2,7 @@
 #include <set>
 #include <thread>
 
+#include "cyclecast/front_end.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "train/branches_options.h"
@@ -14,7 +15,7 @@ namespace {
 
 using namespace branches;
 
-struct Options {
+struct LearningOptions {
   std::vector<std::string> paths;
   std::string features = "full";
   std::string kind = "boosted";
@@ -23,6 +24,7 @@ struct Options {
   std::vector<std::string> excluded;
   std::string output;
   std::string model;
+  std::string html;
   unsigned folds = 5;
   unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
   bool leave_one_out = false;
@@ -30,7 +32,7 @@ struct Options {
   bool csv = false;
 };
 
-Learner learner_of(const Options& options, const std::string& kind) {
+Learner learner_of(const LearningOptions& options, const std::string& kind) {
   Learner learner{.kind = kind};
   for (const std::string& parameter : options.parameters) {
     const std::size_t equals = parameter.find('=');
@@ -44,7 +46,7 @@ Learner learner_of(const Options& options, const std::string& kind) {
   return learner;
 }
 
-BranchTable executed_branches(const Options& options) {
+BranchTable executed_branches(const LearningOptions& options) {
   BranchTable table =
       read_sources(options.paths.empty() ? std::vector{committed_table()} : options.paths,
                    feature_set(options.features));
@@ -71,7 +73,7 @@ std::vector<bool> programs_to_train_on(const BranchTable& table,
   return chosen;
 }
 
-void train_model(const Options& options) {
+void train_model(const LearningOptions& options) {
   const Learner learner = learner_of(options, options.kind);
   const BranchTable table = executed_branches(options);
   const TrainedModel model =
@@ -81,7 +83,7 @@ void train_model(const Options& options) {
              model.programs == 1 ? "" : "s");
 }
 
-void add_held_out_columns(const Options& options, Study& study) {
+void add_held_out_columns(const LearningOptions& options, Study& study) {
   const std::vector<unsigned> folds = assign_folds(
       study.table, options.leave_one_out ? study.table.programs.size() : options.folds);
   const std::string protocol = options.leave_one_out
@@ -95,7 +97,7 @@ void add_held_out_columns(const Options& options, Study& study) {
   }
 }
 
-void evaluate(const Options& options) {
+void evaluate(const LearningOptions& options) {
   const BranchTable table = executed_branches(options);
   Study study{.table = table, .feature_set = options.features};
   if (options.model.empty())
@@ -104,6 +106,7 @@ void evaluate(const Options& options) {
     study.columns = {score(table, predict_all(table, load_predictor(options.model)), "model",
                            "as trained; held out only if it never saw these programs")};
   std::ranges::move(baselines(table), std::back_inserter(study.columns));
+  if (!options.html.empty()) save_page(study, options.html);
   if (options.json)
     print_json(study);
   else if (options.csv)
@@ -112,7 +115,7 @@ void evaluate(const Options& options) {
     print_text(study);
 }
 
-void add_learner_options(CLI::App& command, Options& options,
+void add_learner_options(CLI::App& command, LearningOptions& options,
                          const std::vector<std::string>& kinds) {
   command.add_option("DIR", options.paths, "Collected folders or tables (default: the corpus's)");
   command.add_option("--kind", options.kind, "The learner (default: boosted)")
@@ -127,7 +130,7 @@ void add_learner_options(CLI::App& command, Options& options,
 }  // namespace
 
 void add_branches_train(CLI::App& group) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<LearningOptions>();
   CLI::App& command = *group.add_subcommand("train", "Train a model on counted branches");
   add_learner_options(command, *options, learner_kinds());
   command.add_option("--exclude", options->excluded, "Leave out this program's family")
@@ -141,7 +144,7 @@ void add_branches_train(CLI::App& group) {
 }
 
 void add_branches_evaluate(CLI::App& group) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<LearningOptions>();
   CLI::App& command = *group.add_subcommand(
       "evaluate", "Compare a learner with LLVM on programs that it never saw");
   std::vector<std::string> kinds = learner_kinds();
@@ -158,6 +161,7 @@ void add_branches_evaluate(CLI::App& group) {
       ->check(CLI::Range(1, 1024));
   command.add_flag("--json", options->json, "Print JSON");
   command.add_flag("--csv", options->csv, "Print CSV")->excludes("--json");
+  add_html_option(command, options->html);
   command.footer("Example: cyclecast branches evaluate --features paper");
   command.callback([options] { evaluate(*options); });
 }

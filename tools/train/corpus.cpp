@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace corpus;
 
-struct Options {
+struct CorpusOptions {
   std::vector<std::string> names;
   std::string recipes = CYCLECAST_CORPUS_DIR "/recipes";
   std::string cache;
@@ -23,7 +23,7 @@ struct Options {
   bool install = false;
 };
 
-fs::path cache_folder(const Options& options) {
+fs::path cache_folder(const CorpusOptions& options) {
   if (!options.cache.empty()) return fs::absolute(options.cache);
   if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache)
     return fs::absolute(cache) / "cyclecast/corpus";
@@ -31,7 +31,7 @@ fs::path cache_folder(const Options& options) {
   throw UsageFailure("HOME is not set; name a folder with --cache");
 }
 
-std::vector<fs::path> chosen_recipes(const Options& options) {
+std::vector<fs::path> chosen_recipes(const CorpusOptions& options) {
   std::istringstream shard(options.shard);
   int index = 0, count = 0;
   char slash = 0;
@@ -62,7 +62,7 @@ void install_needs(const std::vector<fs::path>& files) {
   output_of(command);
 }
 
-void run_recipes(const Options& options, std::string task(const Recipe&, const Settings&)) {
+void run_recipes(const CorpusOptions& options, std::string task(const Recipe&, const Settings&)) {
   const std::vector<fs::path> files = chosen_recipes(options);
   const Settings settings{.cache = cache_folder(options), .plugin = plugin_path()};
   if (options.install) install_needs(files);
@@ -72,7 +72,7 @@ void run_recipes(const Options& options, std::string task(const Recipe&, const S
     fail("{} of {} recipes failed: {}", failed.size(), files.size(), fmt::join(failed, " "));
 }
 
-void list(const Options& options) {
+void list(const CorpusOptions& options) {
   constexpr const char* row = "{:<16} {:<16} {:<16} {:<16} {:<9} {}\n";
   const std::vector<fs::path> files = chosen_recipes(options);
   fmt::print(row, "program", "recipe", "package", "family", "language", "area");
@@ -84,7 +84,8 @@ void list(const Options& options) {
   }
 }
 
-CLI::App& add_command(CLI::App& group, const char* name, const char* summary, Options& options) {
+CLI::App& add_command(CLI::App& group, const char* name, const char* summary,
+                      CorpusOptions& options) {
   CLI::App& command = *group.add_subcommand(name, summary);
   command.add_option("RECIPE", options.names, "The recipes to use (default: all)");
   command.add_option("--recipes", options.recipes, "A folder of your own recipes")
@@ -94,7 +95,7 @@ CLI::App& add_command(CLI::App& group, const char* name, const char* summary, Op
   return command;
 }
 
-CLI::App& add_build_options(CLI::App& command, Options& options) {
+CLI::App& add_build_options(CLI::App& command, CorpusOptions& options) {
   command
       .add_option("--cache", options.cache, "Where to work (default: ~/.cache/cyclecast/corpus)")
       ->type_name("DIR");
@@ -107,7 +108,7 @@ CLI::App& add_build_options(CLI::App& command, Options& options) {
 }  // namespace
 
 void add_corpus_commands(CLI::App& group) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CorpusOptions>();
   add_command(group, "list", "List the programs", *options)
       .footer("Example: cyclecast corpus list")
       ->callback([options] { list(*options); });

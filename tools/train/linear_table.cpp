@@ -2,6 +2,7 @@
 
 #include "cost/cpu_list.h"
 #include "cost/registry.h"
+#include "report/html/pages.h"
 #include "report/linear_table.h"
 #include "support/error.h"
 #include "training/sequences/sequence_set.h"
@@ -23,6 +24,17 @@ training::Examples time_quick_set(const cost::Cpu& cpu) {
                                        .patience = std::chrono::seconds(20)});
 }
 
+void save_page(std::span<const training::TableRow> rows, const training::Table& table,
+               training::ExampleSpan examples, const std::string& path) {
+  std::vector<training::Contender> contenders;
+  for (const training::TableRow& row : rows)
+    if (row.nanoseconds)
+      contenders.push_back({row.name, row.predicted, *row.nanoseconds, row.test});
+  const training::ExampleSpan tests = examples.subspan(table.training_set().size());
+  if (tests.empty()) fail("no block is in the test set, so there is no page to write");
+  report::html::save_block_scores(contenders, tests, table.variances().counts_by_spread(), path);
+}
+
 }  // namespace
 
 void add_table_options(CLI::App& command, TableOptions& options) {
@@ -41,7 +53,7 @@ void add_table_options(CLI::App& command, TableOptions& options) {
 }
 
 void print_table(const TableOptions& options, const DataOptions& data, const std::string& cpu,
-                 const std::vector<std::string>& models, bool json) {
+                 const std::vector<std::string>& models, bool json, const std::string& html) {
   const auto main_model = std::make_shared<cost::CpuModel>(cost::model_for_cpu(cpu));
   std::vector<std::shared_ptr<const cost::CostModel>> others;
   others.reserve(models.size());
@@ -74,6 +86,7 @@ void print_table(const TableOptions& options, const DataOptions& data, const std
     take(table.llvm_mca_row(
         measured_cpu.feature_list.empty() ? std::string(measured_cpu.core) : measured_cpu.name,
         options.llvm_mca_blocks));
+  if (!html.empty()) save_page(rows, table, examples, html);
   if (json)
     report::print_table_json(rows, stdout);
   else

@@ -17,6 +17,6 @@ void add_table_options(CLI::App& command, TableOptions& options);
 
 /// The CPU's best model gets a row, and so does each of `models`. Throws Failure.
 void print_table(const TableOptions& options, const DataOptions& data, const std::string& cpu,
-                 const std::vector<std::string>& models, bool json);
+                 const std::vector<std::string>& models, bool json, const std::string& html);
 
 }  // namespace cyclecast::tools

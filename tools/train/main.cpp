@@ -12,13 +12,7 @@ int main(int argc, char** argv) {
   add_blocks_train(blocks);
   add_blocks_evaluate(blocks);
 
-  std::vector<std::string> compiler_flags;
-  char** const end = argv + argc;
-  if (char** dashes = std::find(argv, end, std::string_view("--"));
-      dashes != end && argv[1] == std::string_view("branches")) {
-    compiler_flags.assign(dashes + 1, end);
-    argc = dashes - argv;
-  }
+  const std::vector<std::string> compiler_flags = take_compiler_flags(argc, argv);
   CLI::App& branches = add_branches_group(app);
   add_branches_features(branches, compiler_flags);
   add_branches_predict(branches, compiler_flags);

@@ -23,7 +23,7 @@ void for_each_location(x86::LocationSet set, Visit visit) {
   for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
 }
 
-std::string quoted(std::string_view text) {
+std::string dot_string(std::string_view text) {
   std::string result = "\"";
   for (const char letter : text) {
     if (letter == '"' || letter == '\\') result += '\\';
@@ -76,15 +76,15 @@ int graph_height(x86::Block block, Edges edges) {
 
 std::string graph_dot(std::string_view name, ByteView code, x86::Block block, Edges edges) {
   std::string dot =
-      fmt::format("digraph {} {{\n  label={};\n  node [shape=box];\n", quoted(name),
-                  quoted(fmt::format("{}: height {}", name, graph_height(block, edges))));
+      fmt::format("digraph {} {{\n  label={};\n  node [shape=box];\n", dot_string(name),
+                  dot_string(fmt::format("{}: height {}", name, graph_height(block, edges))));
   std::array<std::size_t, location_count> writer{};
   std::array<std::vector<std::size_t>, location_count> users;
   std::size_t offset = 0;
   for (std::size_t node = 1; node <= block.size(); ++node) {
     const x86::Instruction& instruction = block[node - 1];
     dot += fmt::format("  {} [label={}];\n", node,
-                       quoted(x86::disassemble(code.subspan(offset), offset)));
+                       dot_string(x86::disassemble(code.subspan(offset), offset)));
     offset += instruction.length;
 
     std::map<std::size_t, bool> is_true_from;

@@ -7,7 +7,7 @@
 namespace cyclecast::input {
 namespace {
 
-constexpr StringRef ignored =
+constexpr StringRef ignored_by_nasm =
     "extern extrn externdef include includelib option title cpu use64 org static common ends endp "
     "assume %use %pragma %line .model .x64 .686 .686p .xmm .pushreg .allocstack .setframe .savereg "
     ".savexmm128 .endprolog";
@@ -96,7 +96,7 @@ bool read_nasm_or_masm_directive(AssemblyState& state, StringRef statement) {
   const StringRef second = take_word(statement);
   if (is_mnemonic(first) && !has_word("proc endp", second)) return false;
 
-  if (read_section(state, first, second, statement) || has_word(ignored, first) ||
+  if (read_section(state, first, second, statement) || has_word(ignored_by_nasm, first) ||
       has_word("ends endp", second))
     return true;
   if (has_word("proc", second)) {

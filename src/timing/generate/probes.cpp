@@ -12,8 +12,8 @@ constexpr std::array result_vectors = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
 constexpr std::array idle_gprs = {divisor_gpr, int{rdi}, int{rbp}, divisor_gpr, int{rdi}};
 constexpr std::array idle_vectors = {11, 13, 14, 15, 13};
 /// The registers that chains run through, in any file.
-constexpr int first = 8;
-constexpr int second = 9;
+constexpr int first_register = 8;
+constexpr int second_register = 9;
 
 Operands idle_operands(const Pattern& pattern) {
   Operands operands{.index = std::nullopt};
@@ -54,7 +54,7 @@ Probe throughput_probe(const Pattern& pattern) {
 
 /// Register `first` of a file, as movq takes it.
 ZydisEncoderOperand chain_register(RegisterFile file) {
-  return register_operand(file == RegisterFile::general  ? gpr(first)
+  return register_operand(file == RegisterFile::general  ? gpr(first_register)
                           : file == RegisterFile::vector ? ZYDIS_REGISTER_XMM8
                           : file == RegisterFile::mmx    ? ZYDIS_REGISTER_MM0
                                                          : ZYDIS_REGISTER_K0);
@@ -89,24 +89,24 @@ std::optional<Probe> register_chain(const Pattern& pattern, const ZydisDecodedOp
   const RegisterFile to = is_written(result) ? chosen_file(result) : RegisterFile::none;
   const ZydisEncoderOperand general = chain_register(RegisterFile::general);
   Operands operands = idle_operands(pattern);
-  operands.registers[input.id] = first;
+  operands.registers[input.id] = first_register;
 
   if (to == from) {
-    operands.registers[0] = second;
+    operands.registers[0] = second_register;
     Probe probe{Probe::latency, copy_of(pattern, operands), 2};
     std::swap(operands.registers[0], operands.registers[input.id]);
     append(probe.bytes, copy_of(pattern, operands));
     return probe;
   }
   if (to != RegisterFile::none) {
-    operands.registers[0] = first;
+    operands.registers[0] = first_register;
     return round_trip(pattern, operands, {transfer(pattern, to, from)});
   }
   const Bytes onward = transfer(pattern, RegisterFile::general, from);
   if (result.type == ZYDIS_OPERAND_TYPE_MEMORY && !is_read(result)) {
     const unsigned bits = std::clamp<unsigned>(result.size, 8, 64);
     const Bytes load = encode(bits < 32 ? ZYDIS_MNEMONIC_MOVZX : ZYDIS_MNEMONIC_MOV,
-                              {register_operand(gpr(first, std::max(bits, 32U))),
+                              {register_operand(gpr(first_register, std::max(bits, 32U))),
                                memory_operand(gpr(operands.base), 0, bits / 8)});
     return round_trip(pattern, operands, {load, onward});
   }
@@ -119,13 +119,13 @@ std::optional<Probe> register_chain(const Pattern& pattern, const ZydisDecodedOp
 /// From the address to the result.
 Probe address_chain(const Pattern& pattern, RegisterFile result) {
   Operands operands = idle_operands(pattern);
-  operands.registers[0] = first;
+  operands.registers[0] = first_register;
   if (pattern.decoded.info.mnemonic == ZYDIS_MNEMONIC_LEA) {
-    operands.base = first;
-    operands.index = first;
+    operands.base = first_register;
+    operands.index = first_register;
     return {Probe::latency, copy_of(pattern, operands), 1};
   }
-  operands.index = first;
+  operands.index = first_register;
   const Bytes to_zero =
       encode(ZYDIS_MNEMONIC_AND, {chain_register(RegisterFile::general), immediate_operand(0)});
   return round_trip(pattern, operands, {transfer(pattern, result, RegisterFile::general), to_zero});
@@ -138,7 +138,7 @@ std::vector<Probe> probes_for(const Pattern& pattern) {
   const x86::Decoded& decoded = pattern.decoded;
   const auto updates = [](const auto& operand) { return is_read(operand) && is_written(operand); };
   Operands alone = idle_operands(pattern);
-  if (!is_division(decoded)) alone.registers[0] = first;
+  if (!is_division(decoded)) alone.registers[0] = first_register;
   if (std::ranges::any_of(decoded.operands(), updates))
     probes.push_back({Probe::latency, copy_of(pattern, alone), 1});
   if (decoded.info.operand_count_visible == 0 || is_division(decoded)) return probes;

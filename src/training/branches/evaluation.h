@@ -24,7 +24,7 @@ HeldOut cross_validate(const BranchTable& table, const std::vector<unsigned>& fo
                        const Learner& learner, unsigned jobs);
 
 /// What the predictor says of each record, unless it has a hint.
-Predictions predict_all(const BranchTable& table, const Predictor& predictor);
+Predictions predict_all(const BranchTable& table, const BranchPredictor& predictor);
 
 enum Metric { per_branch, weighted, hard, brier, metric_count };
 

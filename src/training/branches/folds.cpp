@@ -9,7 +9,7 @@
 namespace cyclecast::branches {
 namespace {
 
-float prediction(const BranchTable& table, std::size_t record, const Predictor& predictor) {
+float prediction(const BranchTable& table, std::size_t record, const BranchPredictor& predictor) {
   return table.records[record].hinted ? table.records[record].llvm_probability
                                       : predictor(table.features(record));
 }
@@ -64,7 +64,7 @@ HeldOut cross_validate(const BranchTable& table, const std::vector<unsigned>& fo
   return result;
 }
 
-Predictions predict_all(const BranchTable& table, const Predictor& predictor) {
+Predictions predict_all(const BranchTable& table, const BranchPredictor& predictor) {
   Predictions predictions(table.records.size());
   for (std::size_t i = 0; i < predictions.size(); ++i)
     predictions[i] = prediction(table, i, predictor);

@@ -70,7 +70,7 @@ void require_both_classes(const learn::Samples& samples) {
          samples.size());
 }
 
-Predictor predictor_of(trees::Ensemble ensemble) {
+BranchPredictor predictor_of(trees::Ensemble ensemble) {
   return [ensemble = std::move(ensemble)](std::span<const std::uint8_t> features) {
     return std::clamp(trees::predict(ensemble, features), 0.F, 1.F);
   };
@@ -115,7 +115,7 @@ std::string model_file(const TrainedModel& model, const BranchTable& table) {
                                                       {"parameters", std::move(parameters)}});
 }
 
-Predictor load_predictor(const std::string& path) {
+BranchPredictor load_predictor(const std::string& path) {
   const auto checked = [&]<class Value>(llvm::Expected<Value> value) {
     if (!value) fail("{}: {}", path, toString(value.takeError()));
     return std::move(*value);

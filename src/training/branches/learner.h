@@ -9,7 +9,7 @@
 namespace cyclecast::branches {
 
 /// From a row of features to the probability of the left edge.
-using Predictor = std::function<float(std::span<const std::uint8_t>)>;
+using BranchPredictor = std::function<float(std::span<const std::uint8_t>)>;
 
 struct Learner {
   std::string kind = "boosted";
@@ -17,7 +17,7 @@ struct Learner {
 };
 
 struct TrainedModel {
-  Predictor predictor;        ///< For rows with the training table's features.
+  BranchPredictor predictor;  ///< For rows with the training table's features.
   std::string payload;        ///< What a model file stores.
   std::vector<double> gains;  ///< For each feature; empty unless the model is made of trees.
   Learner learner;            ///< With all of its parameters.
@@ -40,6 +40,6 @@ std::string model_file(const TrainedModel& model, const BranchTable& table);
 
 /// The model in the file, or the embedded one if `path` is empty, for rows of the set `full`.
 /// Throws Failure.
-Predictor load_predictor(const std::string& path);
+BranchPredictor load_predictor(const std::string& path);
 
 }  // namespace cyclecast::branches

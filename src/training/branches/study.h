@@ -1,4 +1,4 @@
-// The tables of `branches evaluate`, printed to standard output.
+// The tables of `branches evaluate`. They are printed to standard output.
 #pragma once
 
 #include "training/branches/evaluation.h"
@@ -16,5 +16,8 @@ void print_text(const Study& study);
 void print_json(const Study& study);
 /// A row for each program and predictor, then for the averages.
 void print_csv(const Study& study);
+
+/// The page of --html. Throws Failure.
+void save_page(const Study& study, const std::string& path);
 
 }  // namespace cyclecast::branches

@@ -58,6 +58,7 @@ Timings time_workload(std::span<const BlockSet> sets, const std::string& checkpo
   const std::vector<Bytes> queue = schedule(sets, clean);
   Progress progress("Timing", queue.size());
   const timing::Options options{.processes = 3,
+ .patience = std::chrono::seconds(20),
                                 .deadline = deadline,
                                 .progress = [&](std::size_t blocks) { progress.advance(blocks); }};
   for (std::size_t first = 0; first < queue.size() && Clock::now() < deadline;

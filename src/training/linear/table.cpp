@@ -89,7 +89,8 @@ TableRow Table::row_of(std::string name, const std::vector<float>& predicted) co
             return tests(index) && examples_[index].block.size() == 1;
           }),
           .low_variance =
-              score_where([&](std::size_t index) { return tests(index) && low_variance_[index]; })};
+              score_where([&](std::size_t index) { return tests(index) && low_variance_[index]; }),
+          .predicted = {predicted.begin() + training_count_, predicted.end()}};
 }
 
 TableRow Table::row_of(std::string name, const cost::CostModel& model) const {

@@ -17,6 +17,7 @@ struct TableRow {
   Scores low_variance;                ///< The test blocks with no form above the default threshold.
   std::optional<double> nanoseconds;  ///< Per prediction of a decoded block that is in the cache.
   std::vector<learn::Convergence> solves;
+  std::vector<float> predicted;  ///< For the test set.
 };
 
 class Table {

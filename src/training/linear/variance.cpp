@@ -52,17 +52,21 @@ int FormVariances::class_of(x86::Block block, std::span<const double> thresholds
   return highest;
 }
 
+std::vector<std::size_t> FormVariances::counts_by_spread() const {
+  std::vector<std::size_t> tenths(empty() ? 0 : 13);
+  for (const std::optional<Spread>& spread : spreads_)
+    if (spread) ++tenths[std::min<std::size_t>(10 * spread->relative, tenths.size() - 1)];
+  return tenths;
+}
+
 std::string FormVariances::histogram(std::span<const double> thresholds) const {
   constexpr std::size_t bar_width = 50;
-  std::array<std::size_t, 13> tenths{};
+  const std::vector<std::size_t> tenths = counts_by_spread();
   std::vector<std::size_t> classes(thresholds.size() + 1);
-  for (std::size_t form = 0; form < spreads_.size(); ++form) {
-    if (!spreads_[form]) continue;
-    ++tenths[std::min<std::size_t>(10 * spreads_[form]->relative, tenths.size() - 1)];
-    ++classes[class_of(form, thresholds)];
-  }
+  for (std::size_t form = 0; form < spreads_.size(); ++form)
+    if (spreads_[form]) ++classes[class_of(form, thresholds)];
   std::string text = "Forms by standard deviation over mean, on one-instruction programs:\n";
-  const std::size_t tallest = std::max<std::size_t>(std::ranges::max(tenths), 1);
+  const std::size_t tallest = tenths.empty() ? 1 : std::ranges::max(tenths);
   for (std::size_t tenth = 0; tenth < tenths.size(); ++tenth)
     text += fmt::format("  {:.1f}{} {:5} {}\n", tenth / 10.0, tenth + 1 < tenths.size() ? ' ' : '+',
                         tenths[tenth],

@@ -23,7 +23,9 @@ class FormVariances {
   /// The highest class of its forms.
   int class_of(x86::Block block, std::span<const double> thresholds) const;
 
-  /// The number of forms by standard deviation over mean, and in each class, as lines of text.
+  /// The number of forms by standard deviation over mean, in tenths. Empty if none is known.
+  std::vector<std::size_t> counts_by_spread() const;
+  /// The same, and the number in each class, as lines of text.
   std::string histogram(std::span<const double> thresholds) const;
 
  private:

@@ -1,0 +1,94 @@
+#include "estimate/path_cost.h"
+
+#include <cmath>
+
+#include "cost/bounds.h"
+
+namespace cyclecast::estimate {
+namespace {
+
+/// The path's instructions, and how many there are from each taken jump to the next.
+struct Trace {
+  std::vector<x86::Instruction> instructions;
+  std::vector<float> stretches;
+};
+
+Trace trace_of(const Path& path, const Function& function) {
+  Trace trace;
+  std::size_t stretch_start = 0;
+  for (std::size_t i = 0; i < path.blocks.size(); ++i) {
+    const BlockIndex block = path.blocks[i], next = path.blocks[(i + 1) % path.blocks.size()];
+    const input::MappedBlock& mapped = function.blocks()[block];
+    x86::Block code = function.instructions[block];
+    // Of `jcc A; jmp B`, the way to A runs only the first.
+    if (code.size() > 1 && code.back().has(x86::direct_jump) &&
+        code[code.size() - 2].has(x86::conditional_jump) &&
+        mapped.address + mapped.code.size() + code.back().immediate !=
+            function.blocks()[next].address)
+      code = code.first(code.size() - 1);
+    trace.instructions.insert(trace.instructions.end(), code.begin(), code.end());
+    if (next != block + 1)
+      trace.stretches.push_back(trace.instructions.size() -
+                                std::exchange(stretch_start, trace.instructions.size()));
+  }
+  return trace;
+}
+
+/// A taken jump ends the front end's delivery for that cycle. One instruction is taken off each
+/// stretch for the compare that fuses with its jump.
+float taken_jump_bound(std::span<const float> stretches, const cost::Parameters& core) {
+  float cycles = 0;
+  for (const float length : stretches)
+    cycles += std::max(core.taken_branch, std::ceil((length - 1) / core.op_cache_width));
+  return cycles;
+}
+
+}  // namespace
+
+PathCoster::PathCoster(Model model)
+    : model_(std::move(model)),
+      cpu_(dynamic_cast<const cost::CpuModel*>(&model_.costs())),
+      workspace_(cost::new_workspace()) {}
+
+Result<Prediction> PathCoster::cost_straight(x86::Block block, bool repeats) {
+  if (repeats || !cpu_) return model_.costs().predict(block, Mode::loop, *workspace_);
+  // The next call does not wait for this one's registers, so only the window holds it back.
+  cost::Analysis analysis;
+  if (const Error error = cost::analyse(block, Mode::loop, *cpu_, *workspace_, analysis);
+      error != Error{})
+    return error;
+  if (analysis.prediction.bottleneck != Bottleneck::dependences) return analysis.prediction;
+  analysis.bounds[static_cast<std::size_t>(Bottleneck::dependences)] = 0;
+  const auto largest = std::ranges::max_element(analysis.bounds);
+  analysis.prediction.cycles = *largest;
+  analysis.prediction.bottleneck = static_cast<Bottleneck>(largest - analysis.bounds.begin());
+  return analysis.prediction;
+}
+
+Result<Prediction> PathCoster::cost(const Path& path, const Function& function) {
+  const Trace trace = trace_of(path, function);
+  Prediction total;
+  for (x86::Block rest = trace.instructions; !rest.empty();) {
+    const x86::Block part = rest.first(std::min(rest.size(), max_block_instructions));
+    const Result<Prediction> prediction = cost_straight(part, path.repeats);
+    if (!prediction) return prediction;
+    total.cycles += prediction->cycles;
+    total.bottleneck = prediction->bottleneck;
+    total.has_placeholder |= prediction->has_placeholder;
+    rest = rest.subspan(part.size());
+  }
+  if (!cpu_ || trace.stretches.size() < 2) return total;
+  if (const float jumps = taken_jump_bound(trace.stretches, cpu_->parameters); jumps > total.cycles)
+    std::tie(total.cycles, total.bottleneck) = std::pair(jumps, Bottleneck::branches);
+  return total;
+}
+
+Bytes code_of(std::span<const BlockIndex> path, const Function& function) {
+  Bytes code;
+  for (const BlockIndex block : path)
+    code.insert(code.end(), function.blocks()[block].code.begin(),
+                function.blocks()[block].code.end());
+  return code;
+}
+
+}  // namespace cyclecast::estimate

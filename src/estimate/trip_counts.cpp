@@ -1,0 +1,102 @@
+#include "estimate/trip_counts.h"
+
+#include <charconv>
+#include <filesystem>
+
+#include "estimate/counters.h"
+#include "support/error.h"
+
+namespace cyclecast::estimate {
+namespace {
+
+constexpr double most_trips = 1e12;
+
+/// The most iterations of the source that any of the loop's versions does at a time.
+std::uint32_t widest_version(const Loop& loop, const Function& function) {
+  std::uint32_t copies = loop.place.copies;
+  for (const Loop& other : function.loops)
+    if (other.place.file == loop.place.file && other.place.line == loop.place.line)
+      copies = std::max(copies, other.place.copies);
+  return copies;
+}
+
+const TripCount* given_for(const Loop& loop, const Function& function, std::span<TripCount> given) {
+  const std::string place = function.name_of(loop);
+  const bool is_known = loop.trip_source == TripSource::constant;
+  const auto rank = [&](const TripCount& count) {
+    if (std::filesystem::path(count.loops).filename() == place) return 3;
+    if (count.loops.empty()) return is_known || loop.trip_source == TripSource::profile ? 0 : 1;
+    return function.is_called(count.loops) && !is_known ? 2 : 0;
+  };
+  const auto best = std::ranges::max_element(given, {}, rank);
+  for (TripCount& count : given) count.was_used |= rank(count) > 0;
+  return best == given.end() || rank(*best) == 0 ? nullptr : &*best;
+}
+
+}  // namespace
+
+TripCount parse_trip_count(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  TripCount count{.loops = equals == std::string::npos ? "" : text.substr(0, equals)};
+  const char* const end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data() + (equals + 1), end, count.iterations);
+  if (parsed.ptr != end || !(count.iterations >= 1 && count.iterations <= most_trips))
+    throw UsageFailure(fmt::format(
+        "--trip-count {}: it takes N, FUNCTION=N or FILE:LINE=N, with N from 1 to 1e12", text));
+  return count;
+}
+
+void set_trips(Loop& loop, double trips, Function& function, const NodeLists& predecessors) {
+  Flow& flow = function.flow;
+  const double entries = entries_of(loop, function, predecessors);
+  loop.trips = trips;
+  if (!(entries > 0 && flow.blocks[loop.header] > 0)) return;
+  const double scale = trips * entries / flow.blocks[loop.header];
+  std::vector<double*> back_edges;
+  double repeats = 0;
+  for (const BlockIndex block : loop.blocks) {
+    flow.blocks[block] *= scale;
+    const auto& successors = function.blocks()[block].successors;
+    for (std::size_t i = 0; i < successors.size(); ++i) {
+      if (successors[i].block == loop.header)
+        repeats += *back_edges.emplace_back(&flow.edges[block][i]);
+      else if (loop.contains(successors[i].block))
+        flow.edges[block][i] *= scale;
+    }
+  }
+  for (double* edge : back_edges)
+    *edge = (trips - 1) * entries * (repeats > 0 ? *edge / repeats : 1.0 / back_edges.size());
+}
+
+void settle_trip_counts(Function& function, const NodeLists& predecessors,
+                        std::span<TripCount> given) {
+  const bool profiled = function.file->frequencies == input::Frequencies::profile;
+  for (Loop& loop : function.loops) {
+    const auto settle = [&](TripSource source, double trips) {
+      loop.trip_source = source;
+      set_trips(loop, std::clamp(trips, 1.0, most_trips), function, predecessors);
+    };
+    const double entries = entries_of(loop, function, predecessors);
+    loop.trips = entries > 0 ? std::max(function.flow.blocks[loop.header] / entries, 1.0) : 1;
+    loop.trip_source = profiled ? TripSource::profile : TripSource::assumed;
+
+    const std::size_t exits = exiting_blocks(loop, function).size();
+    const Counter counter = find_counter(loop, function, predecessors);
+    loop.step = counter.step;
+    if (exits == 0)
+      settle(TripSource::endless, 1);
+    else if (counter.trips && (exits == 1 || *counter.trips < loop.trips))
+      settle(TripSource::constant, *counter.trips);
+
+    // The narrower versions of an unrolled loop only finish what the widest leaves over.
+    const TripCount* count = given_for(loop, function, given);
+    if (!count) continue;
+    const double widest = widest_version(loop, function);
+    settle(TripSource::user,
+           (loop.place.copies == widest ? count->iterations
+                                        : std::min(count->iterations, widest / 2)) /
+               loop.place.copies);
+  }
+}
+
+}  // namespace cyclecast::estimate

@@ -1,0 +1,101 @@
+#include <ranges>
+
+#include "estimate/path_cost.h"
+#include "report/html/explanation.h"
+#include "report/html/listing.h"
+#include "report/html/pages.h"
+
+namespace cyclecast::report::html {
+namespace {
+
+using estimate::Function;
+
+/// The figures of the hottest path of the hottest loop that holds no other.
+Markup hottest_loop(const Function& function, const Model& model) {
+  const auto* cpu = dynamic_cast<const cost::CpuModel*>(&model.costs());
+  for (const estimate::Loop* loop : estimate::loops_by_cycles(function)) {
+    const bool holds_another = loop != &function.loops.back() && loop[1].depth > loop->depth;
+    std::vector<x86::Instruction> path;
+    for (const estimate::BlockIndex block : loop->hottest_path)
+      std::ranges::copy(function.instructions[block], std::back_inserter(path));
+    if (!cpu || holds_another || path.empty() || path.size() > max_block_instructions) continue;
+    const Bytes code = estimate::code_of(loop->hottest_path, function);
+    return Markup()
+        .add("<h3>The likeliest path of the loop at {}</h3>\n", function.name_of(*loop))
+        .append(explanation_figures(cost::explain(code, path, Mode::loop, *cpu)));
+  }
+  return {};
+}
+
+Markup details(const Function& function, Sources& sources) {
+  constexpr std::size_t most_loops = 8;
+  Markup section;
+  if (!function.error.empty()) return section.add("<p>No estimate: {}</p>\n", function.error);
+  section.add(
+      "<p><b>{:.1f} cycles per call</b>; {:.1f} without callees, of which {:.1f} go to "
+      "mispredicted branches</p>\n",
+      function.cycles, function.self_cycles, function.misprediction_cycles);
+  const std::vector<const estimate::Loop*> loops = estimate::loops_by_cycles(function);
+  for (const estimate::Loop* loop : loops | std::views::take(most_loops))
+    section.add("<p>{:.0f}% in the {}</p>\n", percent_of(loop->cycles, function.self_cycles),
+                loop_summary(function, *loop));
+  return section.notes(function.notes).append(listing(function, sources));
+}
+
+void add_name_cell(const std::string& name, std::size_t row, bool has_section, Markup& page) {
+  if (has_section)
+    page.add("<td><a href=#f{}>{}</a>\n", row, name);
+  else
+    page.add("<td>{}\n", name);
+}
+
+std::string cycles_text(const Function* function, double Function::* member = &Function::cycles) {
+  return function && function->error.empty() ? fmt::format("{:.1f}", function->*member) : "-";
+}
+
+}  // namespace
+
+void save_estimate(const estimate::Estimate& estimate, Functions functions,
+                   const std::string& path) {
+  Markup page, sections;
+  Sources sources;
+  page.add("<table><tr><th>cycles per call<th>without callees<th>function\n");
+  for (std::size_t i = 0; i < functions.size(); ++i) {
+    const Function& function = *functions[i];
+    page.add("<tr><td class=number>{}<td class=number>{}", cycles_text(&function),
+             cycles_text(&function, &Function::self_cycles));
+    add_name_cell(function.name, i, i < most_sections, page);
+    if (i >= most_sections) continue;
+    sections.add("<h2 id=f{}>{}</h2>\n", i, function.name).append(details(function, sources));
+    if (function.error.empty()) sections.append(hottest_loop(function, estimate.model));
+  }
+  page.add("</table>\n").append(sections);
+  page.save(path, "Where the cycles go", estimate_basis(estimate));
+}
+
+void save_diff(const Diff& diff, const std::string& path) {
+  Markup page, sections;
+  Sources sources;
+  page.add(
+      "<table><tr><th>old cycles<th>new cycles<th>change<th>of cost<th>of frequency<th>"
+      "<th>function\n");
+  for (std::size_t i = 0; i < diff.changes.size(); ++i) {
+    const estimate::Change& change = diff.changes[i];
+    page.add("<tr><td class=number>{}<td class=number>{}", cycles_text(change.before),
+             cycles_text(change.after));
+    for (const double share : {change.total(), change.cost, change.frequency})
+      page.add("<td class=number>{}", change.is_comparable() ? fmt::format("{:+.1f}%", share) : "");
+    page.add("<td>{}", status_of(change));
+    const bool has_section =
+        i < most_sections && status_of(change) != std::string_view("unchanged");
+    add_name_cell(change.function().name, i, has_section, page);
+    if (!has_section) continue;
+    sections.add("<h2 id=f{}>{}</h2>\n", i, change.function().name);
+    if (change.before) sections.add("<h3>Old</h3>\n").append(details(*change.before, sources));
+    if (change.after) sections.add("<h3>New</h3>\n").append(details(*change.after, sources));
+  }
+  page.add("</table>\n").append(sections);
+  page.save(path, "What changed", diff_basis(diff));
+}
+
+}  // namespace cyclecast::report::html

@@ -1,0 +1,90 @@
+#include "report/html/explanation.h"
+
+#include <cyclecast/cyclecast.hpp>
+
+#include "report/html/charts.h"
+
+namespace cyclecast::report::html {
+namespace {
+
+using Instructions = std::span<const cost::ExplainedInstruction>;
+
+constexpr int row_height = 19, arcs_width = 110;
+
+int middle_of_row(std::size_t row) { return row_height * (row + 1) + 9; }
+
+/// An edge is on the chain if no other instruction of the chain lies between its ends.
+bool is_on_chain(Instructions instructions, std::size_t from, std::size_t to) {
+  if (!instructions[from].is_critical) return false;
+  do from = (from + 1) % instructions.size();
+  while (!instructions[from].is_critical);
+  return from == to;
+}
+
+void add_arc(Instructions instructions, std::size_t from, std::size_t to, Markup& graph) {
+  const int start = middle_of_row(from) + 3, end = middle_of_row(to) - 3;
+  const bool is_carried = from >= to;
+  const int reach = std::min(std::abs(end - start) / 2 + (is_carried ? 26 : 10), arcs_width + 25);
+  graph.add("<path class='{}{}' d='M{} {}c{} 0 {} {} 0 {}m-5 -3l5 3l-5 3' />\n",
+            is_on_chain(instructions, from, to) ? "critical" : "", is_carried ? " carried" : "",
+            arcs_width, start, -reach, -reach, end - start, end - start);
+}
+
+/// A row for each instruction, and an arc for each dependence.
+Markup dependency_graph(Instructions instructions) {
+  constexpr std::size_t most_rows = 200;
+  const std::size_t rows = std::min(instructions.size(), most_rows);
+  std::size_t letters = 12;
+  for (std::size_t i = 0; i < rows; ++i) letters = std::max(letters, instructions[i].text.size());
+  const int numbers = arcs_width + 7.3 * letters + 55;
+
+  Markup graph;
+  graph.add("<svg width={0} height={1} viewBox='0 0 {0} {1}'>\n", numbers + 250,
+            middle_of_row(rows) + 8);
+  const auto add_numbers = [&](int y, const std::string& micro_ops, const std::string& latency,
+                               const std::string& ports) {
+    graph.add(
+        "<text x={1} y={0} text-anchor=end>{2}</text><text x={3} y={0} text-anchor=end>{4}"
+        "</text><text x={5} y={0}>{6}</text>\n",
+        y, numbers, micro_ops, numbers + 55, latency, numbers + 70, ports);
+  };
+  add_numbers(12, "micro-ops", "latency", "ports");
+  for (std::size_t i = 0; i < rows; ++i) {
+    const cost::ExplainedInstruction& instruction = instructions[i];
+    graph.add("<text x={} y={} class='instruction{}'>{}<title>{}</title></text>", arcs_width + 6,
+              middle_of_row(i) + 4, instruction.is_critical ? " critical" : "", instruction.text,
+              fmt::format("{}", fmt::join(instruction.remarks, ", ")));
+    add_numbers(middle_of_row(i) + 4, fmt::format("{:.3g}", instruction.micro_ops),
+                fmt::format("{:.3g}", instruction.latency), instruction.ports);
+    for (const std::size_t from : instruction.waits_for)
+      if (from < rows) add_arc(instructions, from, i, graph);
+  }
+  if (rows < instructions.size())
+    graph.add("<text x={} y={}>and {} more</text>", arcs_width + 6, middle_of_row(rows) + 4,
+              instructions.size() - rows);
+  return graph.add("</svg>\n");
+}
+
+}  // namespace
+
+Markup explanation_figures(const cost::Explanation& explanation) {
+  std::vector<BarGroup> bounds, ports;
+  for (std::size_t i = 0; i < explanation.bounds.size(); ++i)
+    if (explanation.bounds[i] > 0)
+      bounds.push_back({to_string(static_cast<Bottleneck>(i)), {explanation.bounds[i]}});
+  ports.reserve(explanation.port_pressures.size());
+  for (const auto& [names, cycles] : explanation.port_pressures) ports.push_back({names, {cycles}});
+
+  Markup figures;
+  figures.add("<div class=side-by-side><div><h3>Dependences</h3>\n")
+      .append(dependency_graph(explanation.instructions))
+      .add(
+          "<p class=quiet>The critical chain is in orange. A dashed edge comes from an earlier "
+          "iteration.</p></div>\n<div><h3>Bounds, in cycles</h3>\n")
+      .append(bar_chart(bounds, 2))
+      .add("<h3>Port pressure, in cycles</h3>\n")
+      .append(bar_chart(ports, 2));
+  return figures.add("</div></div>\n");
+}
+
+}  // namespace cyclecast::report::html

@@ -1,0 +1,24 @@
+// The pages that --html writes. Each function throws Failure if it cannot.
+#pragma once
+
+#include "report/estimates.h"
+#include "report/predictions.h"
+#include "training/blocks/evaluation.h"
+
+namespace cyclecast::report::html {
+
+/// A page shows only so many regions or functions in full: the first, or the costliest.
+inline constexpr std::size_t most_sections = 200;
+
+/// `total` counts the regions that were left out too.
+void save_predictions(const Predictions& predictions, std::size_t total, const std::string& path);
+void save_estimate(const estimate::Estimate& estimate, Functions functions,
+                   const std::string& path);
+void save_diff(const Diff& diff, const std::string& path);
+
+/// `spreads` counts the forms by standard deviation over mean, in tenths. It may be empty.
+void save_block_scores(std::span<const training::Contender> contenders,
+                       std::span<const training::Example> examples,
+                       std::span<const std::size_t> spreads, const std::string& path);
+
+}  // namespace cyclecast::report::html

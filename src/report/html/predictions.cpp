@@ -1,0 +1,39 @@
+#include "report/html/explanation.h"
+#include "report/html/listing.h"
+#include "report/html/pages.h"
+#include "report/regions.h"
+
+namespace cyclecast::report::html {
+
+void save_predictions(const Predictions& predictions, std::size_t total, const std::string& path) {
+  Markup page;
+  Sources sources;
+  for (const auto& [region, answers] : predictions.regions) {
+    page.add("<h2>{}</h2>\n", title_of(region));
+    if (const auto line = sources.line(region.source_file, region.source_line); !line.empty())
+      page.add("<p><code>{}</code></p>\n", line);
+    page.notes(region.notes);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const auto& [prediction, error, notes, explanation] = answers[i];
+      if (!prediction) {
+        page.add("<p>No prediction: {}</p>\n", error);
+        continue;
+      }
+      page.add(
+              "<p><b>{:.2f} cycles per iteration</b> on {}; bottleneck: {}; {}, latency {:.2f}</p>",
+              prediction->cycles, predictions.models[i].cpu(), to_string(prediction->bottleneck),
+              to_string(prediction->mode), prediction->latency)
+          .notes(notes);
+      if (explanation) page.append(explanation_figures(*explanation));
+    }
+  }
+  std::string subtitle;
+  for (const Model& model : predictions.models)
+    subtitle += fmt::format("{} {}", subtitle.empty() ? "On" : " and", model_title(model));
+  if (total > predictions.regions.size())
+    subtitle += fmt::format(". These are the first {} of {} regions; --symbol chooses others",
+                            predictions.regions.size(), total);
+  page.save(path, "Cycles per iteration", subtitle + '.');
+}
+
+}  // namespace cyclecast::report::html

@@ -1,0 +1,41 @@
+#include <cmath>
+
+#include "report/html/charts.h"
+#include "training/branches/study.h"
+
+namespace cyclecast::branches {
+
+void save_page(const Study& study, const std::string& path) {
+  using namespace report::html;
+  Markup page;
+  std::vector<std::string> names;
+  page.add("<table><tr><th>predictor<th>per branch<th>weighted<th>hard<th>Brier<th>protocol\n");
+  for (const Column& column : study.columns) {
+    names.push_back(column.name);
+    page.add("<tr><td>{}", column.name);
+    for (const Metric metric : {per_branch, weighted, hard})
+      page.add("<td class=number>{}",
+               std::isnan(column.mean[metric]) ? "-" : fmt::format("{:.1f}%", column.mean[metric]));
+    page.add("<td class=number>{:.3f}<td>{}\n", column.mean[brier], column.protocol);
+  }
+  page.add("</table>\n<h2>Miss rates per program, in percent</h2>\n<div class=side-by-side>\n");
+  for (const auto& [metric, title] : {std::pair(per_branch, "Per branch"),
+                                      {weighted, "Weighted by executions"},
+                                      {hard, "On hard branches"}}) {
+    std::vector<BarGroup> groups;
+    for (const Program& program : study.table.programs) {
+      BarGroup group{program.name};
+      for (const Column& column : study.columns)
+        group.values.push_back(column.programs[groups.size()][metric]);
+      groups.push_back(std::move(group));
+    }
+    page.add("<div><h3>{}</h3>\n", title).append(bar_chart(groups, 1, names)).add("</div>\n");
+  }
+  page.add("</div>\n")
+      .save(
+          path, "Branch prediction: miss rates",
+          fmt::format("Means over {} programs with {} executed branches, features: {}.",
+                      study.table.programs.size(), study.table.records.size(), study.feature_set));
+}
+
+}  // namespace cyclecast::branches

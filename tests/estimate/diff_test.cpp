@@ -1,0 +1,62 @@
+#include <regex>
+
+#include "estimate/estimating.h"
+
+namespace cyclecast::testing {
+namespace {
+
+std::string edited(const std::string& source, const char* pattern, const char* replacement) {
+  return std::regex_replace(source, std::regex(pattern), replacement);
+}
+
+class Diff : public ::testing::Test {
+ protected:
+  std::string command(const std::string& before, const std::string& after) const {
+    return fmt::format("cyclecast diff {} {}", scratch_.write("old/a.c", before),
+                       scratch_.write("new/a.c", after));
+  }
+  int gate(const std::string& before, const std::string& after) const {
+    return shell(command(before, after) + " --mcpu cascadelake --fail-above 10%").status;
+  }
+
+ private:
+  Scratch scratch_;
+};
+
+TEST_F(Diff, ListsTheLargestChangeFirstAndFailsTheGate) {
+  const std::string before =
+      std::string("int same(int x) { return x + 1; } void gone(void) {}") + multiplies;
+  const std::string after = edited(edited(before, "x \\+ 1;\n", "x / (n | 1);\n"), "gone", "fresh");
+  const Json output = json_of(command(before, after));
+  EXPECT_EQ(output["functions"][0]["name"], "power");
+  EXPECT_GT(output["functions"][0]["cost_change"], 100);
+  EXPECT_EQ(function_in(output, "same")["status"], "unchanged");
+  EXPECT_EQ(function_in(output, "gone")["status"], "removed");
+  EXPECT_EQ(function_in(output, "fresh")["status"], "added");
+  EXPECT_EQ(gate(before, after), 1);
+  EXPECT_EQ(gate(after, before), 0);
+  EXPECT_EQ(gate(before, "// A comment.\n" + before), 0);
+}
+
+TEST_F(Diff, AChangeOfProbabilityAloneIsNoChangeOfCost) {
+  const std::string before =
+      edited(multiplies, "n--", "__builtin_expect_with_probability(n-- != 0, 1, 0.9)");
+  const std::string after = edited(before, "0\\.9", "0.99");
+  const Json change = json_of(command(before, after))["functions"][0];
+  EXPECT_NEAR(change["cost_change"], 0, 1);
+  EXPECT_GT(change["frequency_change"], 300);
+  EXPECT_EQ(gate(before, after), 0);
+}
+
+TEST_F(Diff, AConstantTripCountIsCost) {
+  const std::string before = edited(multiplies, "while \\(n--\\)", "for (n = 0; n < 100; n++)");
+  const Json change = json_of(command(before, edited(before, "100", "200")))["functions"][0];
+  EXPECT_NEAR(change["cost_change"], 100, 5);
+}
+
+TEST_F(Diff, AGateThatComparesNothingFails) {
+  EXPECT_EQ(gate(multiplies, edited(multiplies, "power", "other")), 1);
+}
+
+}  // namespace
+}  // namespace cyclecast::testing

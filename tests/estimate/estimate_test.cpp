@@ -1,0 +1,134 @@
+#include "estimate/estimating.h"
+
+namespace cyclecast::testing {
+namespace {
+
+Json estimate_of(const std::string& source, const std::string& options = "",
+                 const std::string& flags = "") {
+  const Scratch scratch;
+  return json_of(fmt::format("cyclecast estimate {} {}", scratch.write("a.c", source), options),
+                 flags);
+}
+
+TEST(Estimate, ALoopCostsItsChainTimesItsTrips) {
+  const Json output = estimate_of(multiplies, "--trip-count a.c:5=1000");
+  EXPECT_EQ(output["frequencies"], "the plugin's predictions");
+  const Json function = function_in(output, "power"), loop = function["loops"][0];
+  EXPECT_NEAR(function["cycles"], 4000, 400);
+  EXPECT_NEAR(loop["cycles_per_iteration"], 4, 0.1);
+  EXPECT_EQ(loop["bottleneck"], "dependences");
+  EXPECT_EQ(loop["trip_source"], "user");
+  EXPECT_EQ(function["lines"][0]["line"], 5);
+  EXPECT_THAT(estimate_of(multiplies).dump(), HasSubstr("trip count of one loop is unknown"));
+}
+
+TEST(Estimate, AGivenTripCountIsOfTheSourceNotOfTheVectorLoop) {
+  const Json loop = estimate_of(
+      "int sum(int* p, long n) { int s = 0; for (long i = 0; i < n; i++) s += p[i]; return s; }",
+      "--trip-count sum=8000")["functions"][0]["loops"][0];
+  EXPECT_EQ(loop["copies"], 8);
+  EXPECT_EQ(loop["trips"], 1000);
+}
+
+TEST(Estimate, ReadsConstantTripCountsAndAddsCallees) {
+  const std::string source = R"(
+    static __attribute__((noinline)) long step(long x) { return x * x / 7; }
+    long many(long x) { for (int i = 0; i < 5000; i++) x = step(x + i); return x; })";
+  for (const char* flags : {"", "-ffunction-sections"}) {
+    const Json output = estimate_of(source, "--trip-count 3", flags);
+    const Json many = function_in(output, "many");
+    EXPECT_EQ(many["loops"][0]["trips"], 5000);
+    EXPECT_NEAR(many["cycles"].get<double>() - many["self_cycles"].get<double>(),
+                5000 * function_in(output, "step")["cycles"].get<double>(), 5);
+  }
+}
+
+TEST(Estimate, SaysWhatItAssumesAndStaysFinite) {
+  const Json output = estimate_of(R"(
+    int puts(const char*);
+    int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) * fibonacci(n - 2); }
+    int greet(void) { return puts("hello"); }
+    int apply(int (*f)(void)) { return f() + 1; }
+    void spin(volatile int* p) { for (;;) ++*p; }
+    void nothing(void) { __builtin_unreachable(); }
+    int tangle(int x, volatile int* p) { if (x) goto b; a: ++*p; b: if (*p & x) goto a; return x; })");
+  for (const auto& [name, note] : {std::pair("fibonacci", "Recursion"),
+                                   {"greet", "alone: puts"},
+                                   {"apply", "indirect call"},
+                                   {"spin", "endless loop"},
+                                   {"tangle", "is unknown"}})
+    EXPECT_THAT(function_in(output, name)["notes"].dump(), HasSubstr(note));
+  for (const Json& function : output["functions"]) EXPECT_LT(function["cycles"].get<double>(), 1e4);
+}
+
+TEST(Estimate, EveryFormOfInputGivesTheSameCycles) {
+  const Scratch scratch;
+  scratch.write("a b.c", multiplies);
+  scratch.write("compile_commands.json", R"([{"directory": ".", "file": "a b.c",
+      "command": "ccache gcc -O2 -Wlogical-op -Werror -MD -MF x.d -o x.o -c \"a b.c\""}])");
+  const std::string there = "cd " + scratch.path() + " && ";
+  ASSERT_EQ(shell(there + R"(C="clang-22 -O2 -Werror $(cyclecast flags --estimate)" &&
+                      $C - c a *.c - o a.o && $C - shared a *.c - o a.so &&
+                      $C $(cyclecast flags-- estimate-- lto) - flto =
+                      thin - fuse - ld = lld - shared a *.c - o lto.so &&
+                                         clang - 22 - O2 - Xclang - disable - llvm - passes - S -
+                                             emit - llvm a *.c - o a.ll) ")
+                .status,
+            0);
+  const double expected = json_of(there + "cyclecast estimate a*.c")["functions"][0]["cycles"];
+  for (const char* input : {"compile_commands.json", ".", "a.o", "a.so", "lto.so", "a.ll"})
+    EXPECT_NEAR(function_in(json_of(there + "cyclecast estimate " + input), "power")["cycles"],
+                expected, 0.02 * expected)
+        << input;
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("x.d")));
+}
+
+TEST(Estimate, UsesARealProfileWhereTheBuildHasOne) {
+  const Scratch scratch;
+  scratch.write("a.c", std::string("__attribute__((noinline))") + multiplies +
+                           "int main(int n, char** v) { return power(n, 777 * n) == 0; }");
+  const Json output = json_of("cd " + scratch.path() + R"( &&
+      clang-22 -O2 -fprofile-generate a.c && LLVM_PROFILE_FILE=raw ./a.out &&
+      llvm-profdata-22 merge raw -o data && cyclecast estimate a.c)",
+                              "-fprofile-use=data");
+  EXPECT_EQ(output["frequencies"], "a real profile");
+  EXPECT_NEAR(function_in(output, "power")["loops"][0]["trips"], 777, 2);
+}
+
+TEST(Estimate, BadInputGetsItsCause) {
+  const Scratch scratch;
+  scratch.write("good.c", multiplies);
+  scratch.write("bad.c", "int f(void) { return oops; }");
+  scratch.write("empty.c", "");
+  scratch.write("notes.txt", "text");
+  scratch.write("cut.json", R"([{"directory": ")");
+  const std::string there = "cd " + scratch.path() + " && ";
+  ASSERT_EQ(shell(there + "clang-22 -c good.c && head -c 300 good.o >cut.o").status, 0);
+  for (const auto& [arguments, cause] :
+       {std::pair("bad.c", "bad.c:1:22: error: use of undeclared identifier 'oops'"),
+        {"good.o", "cyclecast flags --estimate"},
+        {"cut.o", "cut.o: damaged or cut-off"},
+        {"empty.c", "no function"},
+        {"notes.txt", "notes.txt: not C, C++"},
+        {"cut.json", "cut.json: "},
+        {"missing.c", "missing.c"},
+        {"good.c --symbol nonesuch", "no function is called nonesuch"}}) {
+    const Outcome outcome = shell(there + "cyclecast estimate --mcpu haswell " + arguments);
+    EXPECT_EQ(outcome.status, 1) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_EQ(shell(there + "cyclecast estimate good.c --trip-count nan").status, 2);
+}
+
+TEST(Estimate, NamesAnInstructionThatTheCpuLacks) {
+  const Scratch scratch;
+  const Outcome outcome =
+      shell("cyclecast estimate --mcpu nehalem " +
+            scratch.write("a.c", "float f(float x) { return x * x; }") + " -- -mavx");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("nehalem does not have `vmulss"));
+}
+
+}  // namespace
+}  // namespace cyclecast::testing

@@ -1,0 +1,59 @@
+// The estimate on made-up graphs of every shape.
+#include <cmath>
+#include <random>
+
+#include "estimate/diff.h"
+#include "testing.h"
+
+namespace cyclecast::testing {
+namespace {
+
+/// Its frequencies need not add up, and its calls may recurse.
+input::MappedFunction random_function(std::uint32_t size, std::size_t functions,
+                                      std::mt19937& random) {
+  input::MappedFunction function{.symbol = std::to_string(random())};
+  for (std::uint32_t id = 0; id < size; ++id) {
+    input::MappedBlock& block = function.blocks.emplace_back(id, 16 * id);
+    block.code = from_hex(std::array{"", "480fafc9", "48ffc97500"}[random() % 3]);
+    block.frequency = random() % 8 == 0 ? 0 : std::pow(10, random() % 9);
+    for (unsigned left = random() % 4; left > 0; --left)
+      block.successors.push_back({static_cast<std::uint32_t>(random() % size), random() % 5 / 4.0});
+    if (random() % 4 == 0) block.calls.push_back({"callee", random() % functions});
+  }
+  return function;
+}
+
+TEST(Flow, AnyGraphHasFiniteCyclesAndNoChangeFromItself) {
+  constexpr std::size_t functions = 300;
+  std::mt19937 random(1);
+  estimate::Build build(1);
+  for (std::size_t i = 0; i < functions; ++i)
+    build[0].functions.push_back(random_function(1 + random() % 20, functions, random));
+  build[0].functions.push_back(random_function(3000, functions, random));
+  const estimate::Estimate result = estimate::estimate(build, *Model::for_cpu("cascadelake"));
+  for (const estimate::Function& function : result.functions) {
+    ASSERT_TRUE(std::isfinite(function.cycles) && function.self_cycles >= 0);
+    EXPECT_GE(function.cycles, function.self_cycles);
+  }
+  for (const estimate::Change& change : estimate::compare(result, result))
+    ASSERT_EQ(change.cost, 0) << change.function().name;
+}
+
+TEST(Flow, NeighbouringBlocksOverlap) {
+  // The first block's multiply waits for itself, and the second's nops fit in its shadow.
+  estimate::Build build(1);
+  build[0].functions.push_back({.blocks = {{0, 0, from_hex("480fafc9"), 1000, false, {{1, 1}}},
+                                           {1,
+                                            4,
+                                            from_hex("909090909090"
+                                                     "75f4"),
+                                            1000,
+                                            false,
+                                            {{0, 0.999}, {2, 0.001}}},
+                                           {2, 12, from_hex("c3"), 1}}});
+  EXPECT_NEAR(estimate::estimate(build, *Model::for_cpu("cascadelake")).functions[0].cycles, 3000,
+              20);
+}
+
+}  // namespace
+}  // namespace cyclecast::testing

@@ -1,0 +1,52 @@
+#include "cyclecast/estimate_options.h"
+#include "cyclecast/subcommands.h"
+#include "report/html/pages.h"
+
+namespace cyclecast::tools {
+namespace {
+
+struct ChosenFunctions {
+  std::vector<std::string> paths;
+  std::string symbol;
+  std::size_t top = 0;
+};
+
+void print_estimate(const ChosenFunctions& chosen, EstimateOptions& options) {
+  const Model model = chosen_model(options.model);
+  const estimate::Build build = estimate::load_build(chosen.paths, options.build);
+  const estimate::Estimate result = estimate::estimate(build, model, options.trip_counts);
+  warn_of_unused(options.trip_counts);
+  std::vector<const estimate::Function*> functions = estimate::distinct_functions(result);
+  std::erase_if(functions, [&](const estimate::Function* function) {
+    return !chosen.symbol.empty() && !function->is_called(chosen.symbol);
+  });
+  if (functions.empty())
+    fail("no function is called {}; the compiler may have inlined it", chosen.symbol);
+  if (chosen.top > 0) functions.resize(std::min(functions.size(), chosen.top));
+
+  if (!options.html.empty()) report::html::save_estimate(result, functions, options.html);
+  (options.json ? report::print_estimate_json : report::print_estimate)(result, functions, stdout);
+  require_estimates(functions);
+}
+
+}  // namespace
+
+void add_estimate(CLI::App& app, const std::vector<std::string>& compiler_flags) {
+  const auto chosen = std::make_shared<ChosenFunctions>();
+  CLI::App& command = *app.add_subcommand("estimate", "Estimate each function's cycles per call");
+  command
+      .add_option("FILE", chosen->paths,
+                  "C, C++, IR, compile_commands.json, or ELF built with `flags --estimate`")
+      ->required();
+  command.add_option("--symbol", chosen->symbol, "Only this function")->type_name("NAME");
+  command.add_option("--top", chosen->top, "Only the costliest functions")
+      ->check(CLI::PositiveNumber);
+  const auto options = add_estimate_options(command, compiler_flags);
+  command.footer(
+      "Compiler flags follow --. Examples:\n"
+      "  cyclecast estimate examples/histogram.c --html report.html -- -O3\n"
+      "  cyclecast estimate build/compile_commands.json --top 20");
+  command.callback([chosen, options] { print_estimate(*chosen, *options); });
+}
+
+}  // namespace cyclecast::tools

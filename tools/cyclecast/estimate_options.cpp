@@ -1,0 +1,50 @@
+#include "cyclecast/estimate_options.h"
+
+#include <thread>
+
+#include "cyclecast/front_end.h"
+#include "cyclecast/plugin_path.h"
+
+namespace cyclecast::tools {
+
+std::shared_ptr<EstimateOptions> add_estimate_options(
+    CLI::App& command, const std::vector<std::string>& compiler_flags) {
+  auto options = std::make_shared<EstimateOptions>();
+  options->build = {.plugin = [] { return plugin_path().string(); },
+                    .flags = compiler_flags,
+                    .jobs = std::max(1U, std::thread::hardware_concurrency())};
+  add_model_options(command, options->model);
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--trip-count",
+          [options](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts)
+              options->trip_counts.push_back(estimate::parse_trip_count(text));
+          },
+          "Iterations of every unknown loop, a function's or a line's; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("[FUNCTION=|FILE:LINE=]N");
+  command.add_option("-j,--jobs", options->build.jobs, "How many files to compile at once")
+      ->check(CLI::Range(1, 1024));
+  command.add_flag("--json", options->json, "Print JSON");
+  add_html_option(command, options->html);
+  return options;
+}
+
+void warn_of_unused(std::span<const estimate::TripCount> trip_counts) {
+  for (const estimate::TripCount& count : trip_counts)
+    if (!count.was_used && !count.loops.empty())
+      warn("--trip-count: {} names no loop whose trip count is unknown", count.loops);
+}
+
+void require_estimates(std::span<const estimate::Function* const> functions) {
+  for (const estimate::Function* function : functions) {
+    if (function->error.empty()) continue;
+    const std::string message =
+        fmt::format("{}: {}: {}", function->file->name, function->name, function->error);
+    if (!function->file->is_linked) throw Failure(message);
+    warn("{}", message);
+  }
+}
+
+}  // namespace cyclecast::tools
