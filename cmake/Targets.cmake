@@ -13,16 +13,12 @@ function(cyclecast_build_quickly target)
   target_compile_options(${target} PRIVATE -O0)
 endfunction()
 
-# cyclecast_test(NAME SOURCES… [USES LIBRARIES…]) makes the GoogleTest program test_NAME. Its tests
-# see the paths SOURCE_DIR (the checkout) and BINARY_DIR (the build folder).
-function(cyclecast_test name)
+# cyclecast_test(PART SOURCES… [USES LIBRARIES…]) adds tests to the GoogleTest program test_PART.
+# They see the paths SOURCE_DIR (the checkout) and BINARY_DIR (the build folder).
+function(cyclecast_test part)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
-  add_executable(test_${name} ${arg_UNPARSED_ARGUMENTS})
-  target_link_libraries(test_${name} PRIVATE cyclecast_testing ${arg_USES})
-  target_precompile_headers(test_${name} REUSE_FROM cyclecast_testing)
-  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+  target_sources(test_${part} PRIVATE ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(test_${part} PRIVATE ${arg_USES})
 endfunction()
 
 # cyclecast_embed(TARGET FUNCTION FOLDER FILES…) compiles the files into the target, and defines

@@ -54,6 +54,9 @@ std::optional<std::uint64_t> small_value(Role role, int rank) {
 
 Registers standard_registers(const Plan& plan, const Roles& roles, std::uint64_t seed) {
   Registers registers{.has_avx = host_has("avx"), .has_avx512 = host_has("avx512bw")};
+  // On Intel's cores a cleared register stays in one vector domain, and delays each use of it in
+  // the other by a cycle. A loaded one belongs to neither.
+  if (__builtin_cpu_is("intel")) registers.vector_bytes = 16;
   registers.x87_depth = static_cast<std::int8_t>(plan.x87_depth.value_or(-1));
 
   // Accesses whose low 12 address bits agree get in each other's way, so the pointers in use are

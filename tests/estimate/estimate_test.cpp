@@ -67,7 +67,7 @@ TEST(Estimate, EveryFormOfInputGivesTheSameCycles) {
   scratch.write("compile_commands.json", R"([{"directory": ".", "file": "a b.c",
       "command": "ccache gcc -O2 -Wlogical-op -Werror -MD -MF x.d -o x.o -c \"a b.c\""}])");
   const std::string there = "cd " + scratch.path() + " && ";
-  ASSERT_EQ(shell(there + R"(C="clang-22 -O2 -Werror $(cyclecast flags --estimate)" &&
+  ASSERT_EQ(shell(there + R"(C="clang-22 $(cyclecast flags --estimate) -O2 -Werror" &&
                       $C - c a *.c - o a.o && $C - shared a *.c - o a.so &&
                       $C $(cyclecast flags-- estimate-- lto) - flto =
                       thin - fuse - ld = lld - shared a *.c - o lto.so &&
@@ -85,8 +85,8 @@ TEST(Estimate, EveryFormOfInputGivesTheSameCycles) {
 
 TEST(Estimate, UsesARealProfileWhereTheBuildHasOne) {
   const Scratch scratch;
-  scratch.write("a.c", std::string("__attribute__((noinline))") + multiplies +
-                           "int main(int n, char** v) { return power(n, 777 * n) == 0; }");
+  scratch.write("a.c", std::string("__attribute__((noinline))") +
+            multiplies + "int main(int n, char** v) { return power(n, 777 * n) == 0; }");
   const Json output = json_of("cd " + scratch.path() + R"( &&
       clang-22 -O2 -fprofile-generate a.c && LLVM_PROFILE_FILE=raw ./a.out &&
       llvm-profdata-22 merge raw -o data && cyclecast estimate a.c)",

@@ -1,8 +1,7 @@
-cyclecast_test(input
+cyclecast_test(command
   command_test.cpp fuzz_target.cpp fuzz_test.cpp regions_test.cpp table_test.cpp text_test.cpp
   tools_test.cpp
   USES cyclecast_input)
-add_dependencies(test_input cyclecast)
 
 # For the preset `fuzz`.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

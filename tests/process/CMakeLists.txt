@@ -1,1 +1,1 @@
-cyclecast_test(process process_test.cpp USES cyclecast_process)
+cyclecast_test(library process_test.cpp USES cyclecast_process)

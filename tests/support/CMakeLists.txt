@@ -1,1 +1,1 @@
-cyclecast_test(support support_test.cpp USES cyclecast_support)
+cyclecast_test(library support_test.cpp USES cyclecast_support)

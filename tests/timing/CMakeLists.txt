@@ -1,7 +1,5 @@
-cyclecast_test(generate generate_test.cpp USES cyclecast_timing)
-add_dependencies(test_generate cyclecast)
+cyclecast_test(command generate_test.cpp USES cyclecast_timing)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  cyclecast_test(timing measure_test.cpp plan_test.cpp USES cyclecast_timing)
-  add_dependencies(test_timing cyclecast)
+  cyclecast_test(command measure_test.cpp plan_test.cpp USES cyclecast_timing)
 endif()

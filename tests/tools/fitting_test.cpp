@@ -1,3 +1,4 @@
+#include "browser.h"
 #include "support/files.h"
 #include "support/stored_file.h"
 #include "testing.h"
@@ -19,6 +20,9 @@ TEST(BlocksTrain, MakesAModelThatPredictAndEvaluateUse) {
   ASSERT_EQ(shell("cyclecast blocks train --mcpu skylake " + data + "--output " + model).status, 0);
   EXPECT_THAT(shell("cyclecast predict --hex 486bc977 --model " + model).out,
               ::testing::StartsWith("5.00 cycles"));
+
+  EXPECT_THAT(page_of("cyclecast blocks evaluate --no-llvm-mca " + data + "--model " + model),
+              ::testing::ContainsRegex("Predicted against measured.*<circle.*Variance.*<rect"));
 
   const Json scores =
       Json::parse(shell("cyclecast blocks evaluate --json " + data + "--model " + model).out);

@@ -1,1 +1,1 @@
-cyclecast_test(trees ensemble_test.cpp USES cyclecast_trees)
+cyclecast_test(plugin ensemble_test.cpp USES cyclecast_trees)

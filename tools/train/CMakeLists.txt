@@ -17,6 +17,3 @@ target_link_libraries(cyclecast-train PRIVATE
   cyclecast_summaries
 )
 cyclecast_build_quickly(cyclecast-train)
-# A process must hold one LLVM. With the shared one first, no part of the static one is linked.
-target_link_options(cyclecast-train PRIVATE
-  "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:LLVM>,--pop-state")

@@ -19,7 +19,7 @@ constexpr std::size_t batch_size = 64;
 constexpr std::size_t steps = 40'000;
 constexpr float first_rate = 0.004;
 /// The share of the bounds' error that the network must remove to be worth its time.
-constexpr double least_gain = 0.04;
+constexpr double least_share_removed = 0.04;
 
 struct Row {
   Contention::Inputs inputs;
@@ -103,15 +103,15 @@ std::optional<Contention> fit_contention(const cost::CpuModel& cpu, const Exampl
   std::vector<Row> rows = rows_of(cpu, examples);
   std::ranges::shuffle(rows, random);
   const std::span<const Row> unseen = std::span(rows).first(rows.size() / 10);
-  const Contention network = train(cpu.contention ? *cpu.contention : random_network(random),
-                                   std::span(rows).subspan(unseen.size()), random);
+  const Contention network =
+      train(random_network(random), std::span(rows).subspan(unseen.size()), random);
   double without = 0;
   double with = 0;
   for (const Row& row : unseen) {
     without += row.weight * std::abs(row.share);
     with += row.weight * std::abs(network.share(row.inputs) - row.share);
   }
-  return with < (1 - least_gain) * without ? std::optional(network) : std::nullopt;
+  return with < (1 - least_share_removed) * without ? std::optional(network) : std::nullopt;
 }
 
 }  // namespace cyclecast::training

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <numeric>
 #include <random>
-#include <set>
 
 #include "cost/steps.h"
 #include "support/progress.h"
@@ -20,12 +19,12 @@ namespace {
 
 using cost::CpuModel;
 using cost::FormCost;
-using Deadline = std::chrono::steady_clock::time_point;
 using Indices = std::span<const std::uint32_t>;
 
 constexpr std::size_t parameter_trial_size = 12'000;
 constexpr std::size_t tie_trial_size = 500;
 constexpr int most_edits_in_a_row = 4;
+constexpr double least_gain = 0.1;
 
 /// The relative error, damped where it is large so that a wild label cannot drag a cost along.
 float loss_of(const Example& example, float predicted) {
@@ -37,10 +36,11 @@ Indices at_most(Indices indices, std::size_t count) {
   return indices.first(std::min(count, indices.size()));
 }
 
-std::size_t distinct_forms(const Example& example) {
-  std::set<x86::FormId> forms;
-  for (const x86::Instruction& instruction : example.block) forms.insert(instruction.form);
-  return forms.size();
+/// An x87 block that is far slower than its instructions has met an empty register or a denormal.
+bool needs_assists(const Example& example, float predicted) {
+  return example.cycles > 8 * predicted && std::ranges::any_of(example.block, [](const auto& each) {
+           return each.has(x86::uses_x87);
+         });
 }
 
 class Fitter {
@@ -54,25 +54,25 @@ class Fitter {
     update(all_);
   }
 
-  /// Sweeps until `sweeps` are done, a sweep gains next to nothing, or the time is up.
-  CpuModel run(const CpuModel& tied_by, int sweeps, Deadline deadline, bool with_contention) {
-    const std::vector<Tie> ties = find_ties(tied_by, examples_, samples_);
+  CpuModel run(const FitOptions& options) {
+    const std::vector<Tie> ties = find_ties(cpu_, examples_, samples_);
+    const auto has_time = [&] { return std::chrono::steady_clock::now() < options.deadline; };
     const auto repeat = [&](const auto& thing) {
       for (int i = 0; i < most_edits_in_a_row; ++i)
-        if (std::chrono::steady_clock::now() > deadline || !improve(thing)) break;
+        if (!has_time() || !improve(thing)) break;
     };
-    Progress progress("Fitting", sweeps * ties.size());
-    if (with_contention) refit_contention();
-    for (int sweep = 0; sweep < sweeps && std::chrono::steady_clock::now() < deadline; ++sweep) {
-      const double before = total_loss();
+    Progress progress("Fitting", options.sweeps * ties.size());
+    for (int sweep = 0; sweep < options.sweeps && has_time(); ++sweep) {
+      const double before = total_loss(all_);
       std::ranges::for_each(cost::all_parameters(), repeat);
       for (const Tie& tie : ties) {
         repeat(tie);
         progress.advance();
       }
-      if (with_contention) refit_contention();
-      if (total_loss() > 0.995 * before) break;
+      if (total_loss(all_) > 0.997 * before) break;
     }
+    cpu_.contention = fit_contention(cpu_, examples_);
+    update(all_);
     clear_placeholders(ties);
     return cpu_;
   }
@@ -86,21 +86,15 @@ class Fitter {
     for (const std::uint32_t i : indices) predicted_[i] = predict(examples_[i]);
   }
 
-  void refit_contention() {
-    cpu_.contention = fit_contention(cpu_, examples_);
-    update(all_);
-  }
-
-  double total_loss() const {
+  double total_loss(Indices indices) const {
     double loss = 0;
-    for (const std::uint32_t i : all_) loss += loss_of(examples_[i], predicted_[i]);
+    for (const std::uint32_t i : indices) loss += loss_of(examples_[i], predicted_[i]);
     return loss;
   }
 
   /// How much better the model as it stands does on these examples than the last one that was kept,
   /// less a margin for luck. It gives up on a change that is plainly bad.
   double gain(Indices indices) const {
-    constexpr double least_gain = 0.1;
     constexpr double luck = 0.5;
     double sum = 0;
     double squares = 0;
@@ -142,6 +136,10 @@ class Fitter {
   }
 
   bool improve(const Tie& tie) {
+    // Most ties are as close as a timing can tell, and trying their edits would take most of the
+    // time.
+    constexpr double noise = 0.015;
+    if (total_loss(tie.examples) < least_gain + noise * tie.examples.size()) return false;
     std::vector<FormCost> old;
     old.reserve(tie.forms.size());
     for (const x86::FormId form : tie.forms) old.push_back(cpu_.cost(cpu_.row_of(form)));
@@ -202,20 +200,11 @@ class Fitter {
 
 cost::CpuModel fit(const cost::CpuModel& start, const Examples& examples,
                    const FitOptions& options) {
-  // Blocks of few forms come first, since they leave no doubt which cost is at fault. Loops come
-  // last, with contention, so that what only it can explain does not bend the costs.
-  Examples plain;
-  Examples unrolled;
-  for (const Example& example : examples) {
-    if (example.mode == Mode::loop) continue;
-    unrolled.push_back(example);
-    if (distinct_forms(example) <= 3) plain.push_back(example);
-  }
-  const Deadline now = std::chrono::steady_clock::now();
-  const auto after = [&](int percent) { return now + (options.deadline - now) / 100 * percent; };
-  CpuModel cpu = Fitter(start, plain).run(start, options.sweeps, after(25), false);
-  cpu = Fitter(cpu, unrolled).run(start, std::min(options.sweeps, 1), after(55), false);
-  return Fitter(cpu, examples).run(start, options.sweeps, options.deadline, true);
+  const std::vector<float> predicted = predict_all(start, examples);
+  Examples ordinary;
+  for (std::size_t i = 0; i < examples.size(); ++i)
+    if (!needs_assists(examples[i], predicted[i])) ordinary.push_back(examples[i]);
+  return Fitter(start, ordinary).run(options);
 }
 
 }  // namespace cyclecast::training

@@ -8,7 +8,7 @@
 namespace cyclecast::training {
 
 struct FitOptions {
-  int sweeps = 4;  ///< At most, in each stage: it stops when a sweep gains next to nothing.
+  int sweeps = 6;  ///< At most: it stops when a sweep gains next to nothing.
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
 };
 

@@ -42,20 +42,26 @@ std::vector<Tie> find_ties(const cost::CpuModel& cpu, const Examples& examples,
   Forms forms;
   for (x86::FormId form = 0; form < samples.size(); ++form)
     if (cpu.row_of(form) != cost::CpuModel::no_row) forms.push_back(form);
-  std::ranges::stable_sort(forms, std::greater(), [&](auto form) { return examples_of[form].size(); });
+  std::ranges::stable_sort(forms, std::greater(),
+                           [&](auto form) { return examples_of[form].size(); });
 
   const auto cost_of = [&](x86::FormId form) { return cpu.cost(cpu.row_of(form)); };
   const auto kind_of = [&](x86::FormId form) {
-    return samples[form].traits & (x86::loads | x86::stores | x86::vector | x86::pushes | x86::pops);
+    const bool is_masked = x86::forms()[form].name.find("{k}") != std::string_view::npos;
+    return std::pair(
+        samples[form].traits & (x86::loads | x86::stores | x86::vector | x86::pushes | x86::pops),
+        is_masked);
   };
   const auto mnemonic = [](x86::FormId form) { return mnemonic_of(x86::forms()[form].name); };
   // Placeholders are alike only in being unknown.
   const auto same_cost = [&](x86::FormId form) {
-    return std::tuple(cost_of(form), kind_of(form), cost_of(form).is_placeholder ? mnemonic(form) : "");
+    return std::tuple(cost_of(form), kind_of(form),
+                      cost_of(form).is_placeholder ? mnemonic(form) : "");
   };
   std::vector<Forms> groups;
   add_groups(forms, same_cost, groups);
-  add_groups(forms, [&](x86::FormId form) { return std::pair(mnemonic(form), kind_of(form)); }, groups);
+  add_groups(
+      forms, [&](x86::FormId form) { return std::pair(mnemonic(form), kind_of(form)); }, groups);
   add_groups(forms, [](x86::FormId form) { return form; }, groups);
 
   std::vector<Tie> ties;

@@ -4,3 +4,6 @@ cyclecast_library(branch_training
   table_file.cpp
   USES cyclecast_branch22 cyclecast_classifiers cyclecast_corpus cyclecast_summaries LLVM
        PkgConfig::Zstd)
+# A process must hold one LLVM. With the shared one first, no part of the static one is linked.
+target_link_options(cyclecast_branch_training INTERFACE
+  "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:LLVM>,--pop-state")

@@ -9,6 +9,7 @@
 #include "support/files.h"
 #include "support/progress.h"
 #include "timing/measure.h"
+#include "training/blocks/examples.h"
 #include "x86/host.h"
 
 namespace cyclecast::training {
@@ -55,20 +56,26 @@ Timings time_workload(std::span<const BlockSet> sets, const std::string& checkpo
                       Clock::time_point deadline) {
   Timings clean = resume(checkpoint);
   Timings noisy;
-  const std::vector<Bytes> queue = schedule(sets, clean);
+  std::vector<Bytes> queue = schedule(sets, clean);
   Progress progress("Timing", queue.size());
-  const timing::Options options{.processes = 3,
- .patience = std::chrono::seconds(20),
-                                .deadline = deadline,
-                                .progress = [&](std::size_t blocks) { progress.advance(blocks); }};
+  const auto time = [&](std::span<const Bytes> blocks, int processes) {
+    const std::vector<timing::Measurement> readings =
+        timing::measure(blocks, {.processes = processes,
+                                 .patience = std::chrono::seconds(10),
+                                 .deadline = deadline,
+                                 .progress = [&](std::size_t done) { progress.advance(done); }});
+    for (std::size_t i = 0; i < blocks.size(); ++i)
+      if (readings[i].error.empty() && readings[i].cycles > 0.01)
+        (readings[i].clean ? clean : noisy).emplace(blocks[i], readings[i].cycles);
+  };
   for (std::size_t first = 0; first < queue.size() && Clock::now() < deadline;
        first += blocks_per_slice) {
     const auto slice =
         std::span(queue).subspan(first, std::min(blocks_per_slice, queue.size() - first));
-    const std::vector<timing::Measurement> readings = timing::measure(slice, options);
-    for (std::size_t i = 0; i < slice.size(); ++i)
-      if (readings[i].error.empty() && readings[i].cycles > 0.01)
-        (readings[i].clean ? clean : noisy).emplace(slice[i], readings[i].cycles);
+    // A fit gains more from another block than from another reading, but a score needs exact ones.
+    const auto fitted = std::ranges::partition(slice, is_held_out);
+    time(fitted, 1);
+    time({slice.begin(), fitted.begin()}, 3);
     if (!clean.empty()) write_file_atomically(checkpoint, timings_text(clean));
   }
   if (noisy.size() > 4 * clean.size()) {

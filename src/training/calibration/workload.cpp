@@ -90,7 +90,7 @@ std::vector<BlockSet> make_workload(double share, std::chrono::steady_clock::tim
       {"real-loops", 1, 1, std::move(real.loops)},
       {"register-sequences", 1, 1, random_sequences(share * register_sequences, false)},
       {"memory-sequences", 0.5, 1, random_sequences(share * memory_sequences, true)},
-      {"form-probes", 2, 0.4, all_probes()}};
+      {"form-probes", 2, 0.6, all_probes()}};
   std::set<Bytes> seen;
   for (BlockSet& set : sets) {
     std::erase_if(set.blocks, [&](const Bytes& block) { return !seen.insert(block).second; });

@@ -1,1 +1,1 @@
-cyclecast_test(linear_models linear_models_test.cpp USES cyclecast_cost)
+cyclecast_test(library linear_models_test.cpp USES cyclecast_cost)

@@ -21,7 +21,7 @@ const Bytes toy_program = from_hex("89c366d1d089d989cab910000000");
 
 std::vector<x86::Instruction> decode(ByteView bytes) { return *x86::Decoder().decode(bytes); }
 
-Prediction predict(const std::string& sample, const std::string& hex) {
+Prediction predict_with(const std::string& sample, const std::string& hex) {
   const auto model = Model::load(samples + sample);
   if (!model) throw std::runtime_error(model.error());
   return *Predictor(*model).predict(from_hex(hex));
@@ -55,20 +55,22 @@ TEST(Features, TheCarriedHeightLeavesOutWhatNoIterationWaitsFor) {
 }
 
 TEST(LinearModel, PairsAreOrderedAndTheSumStaysPositive) {
-  EXPECT_EQ(predict("pairs-v1.json", add + imul).cycles, 4.5);
-  EXPECT_EQ(predict("pairs-v1.json", imul + add).cycles, least_cycles);
+  EXPECT_EQ(predict_with("pairs-v1.json", add + imul).cycles, 4.5);
+  EXPECT_EQ(predict_with("pairs-v1.json", imul + add).cycles, least_cycles);
 }
 
 TEST(LinearModel, AnUnseenFormCostsTheFallbackAndIsFlagged) {
-  EXPECT_FALSE(predict("pairs-v1.json", add).has_placeholder);
-  EXPECT_TRUE(predict("pairs-v1.json", add + "90").has_placeholder);
-  EXPECT_EQ(predict("pairs-v1.json", add + "90").cycles, 1.75);
+  EXPECT_FALSE(predict_with("pairs-v1.json", add).has_placeholder);
+  EXPECT_TRUE(predict_with("pairs-v1.json", add + "90").has_placeholder);
+  EXPECT_EQ(predict_with("pairs-v1.json", add + "90").cycles, 1.75);
 }
 
 TEST(SupportVectorModel, SumsTheGaussianKernel) {
   const auto kernel = [](double squared_distance) { return std::exp(-0.1 * squared_distance); };
-  EXPECT_NEAR(predict("svr-v1.json", add + add + add).cycles, 2 + 4 * kernel(2) - kernel(10), 1e-5);
-  EXPECT_NEAR(predict("svr-v1.json", imul + "90").cycles, 2.75 + 4 * kernel(4) - kernel(0), 1e-5);
+  EXPECT_NEAR(predict_with("svr-v1.json", add + add + add).cycles, 2 + 4 * kernel(2) - kernel(10),
+              1e-5);
+  EXPECT_NEAR(predict_with("svr-v1.json", imul + "90").cycles, 2.75 + 4 * kernel(4) - kernel(0),
+              1e-5);
 }
 
 TEST(LinearModelFile, RefusesDamage) {

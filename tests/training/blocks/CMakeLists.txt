@@ -1,1 +1,1 @@
-cyclecast_test(block_training fit_test.cpp USES cyclecast_block_training)
+cyclecast_test(command fit_test.cpp USES cyclecast_block_training)

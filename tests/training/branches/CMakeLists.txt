@@ -1,3 +1,2 @@
-cyclecast_test(branch_training commands_test.cpp evaluation_test.cpp
-  USES LLVM cyclecast_branch_training)
-add_dependencies(test_branch_training cyclecast cyclecast-train plugins)
+cyclecast_test(training commands_test.cpp evaluation_test.cpp
+  USES cyclecast_branch_training)

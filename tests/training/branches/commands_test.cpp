@@ -2,6 +2,7 @@
 #include <set>
 #include <sstream>
 
+#include "browser.h"
 #include "support/stored_file.h"
 #include "testing.h"
 #include "training/branches/learner.h"
@@ -12,7 +13,7 @@ namespace {
 
 using CsvRow = std::map<std::string, std::string>;
 
-Outcome run(const Scratch& scratch, const std::string& script) {
+Outcome run_with_samples(const Scratch& scratch, const std::string& script) {
   return shell(fmt::format("set -e; T='{}'; S=tests/branch/samples; {}", scratch.path(), script));
 }
 
@@ -43,46 +44,49 @@ std::map<int, double> predicted(const std::string& arguments) {
 
 TEST(BranchCommands, CountsMergeAndTrainAModelThatThePluginUses) {
   const Scratch scratch;
-  const std::vector<CsvRow> rows = rows_of(run(scratch, R"(
+  const std::vector<CsvRow> rows = rows_of(run_with_samples(scratch, R"(
       clang-19 -O2 $(cyclecast flags --llvm 19 --collect $T/c) -fPIC -shared -o $T/lib.so $S/skewed.c
       clang-22 $(cyclecast flags --collect $T/c) -o $T/a $S/parallel.c $T/lib.so
       (cd /; $T/a & $T/a; wait); cyclecast branches features $T/c | grep -E '^program|,skewed,')"));
   ASSERT_EQ(rows.size(), 1);
   EXPECT_EQ(rows[0].at("left_count"), "1000");
   EXPECT_EQ(rows[0].at("right_count"), "9000");
-  EXPECT_THAT(run(scratch, R"(
+  EXPECT_THAT(run_with_samples(scratch, R"(
       cyclecast branches train $T/c --kind tree --parameter min_child_weight=0 --output $T/model
       clang-22 -O2 $(cyclecast flags --model $T/model) -Rpass=cyclecast -S -o - $S/skewed.c)")
                   .err,
               HasSubstr("probability 10.0%"));
-  EXPECT_THAT(run(scratch, "truncate -s 9 $T/c/*.counts; cyclecast branches features $T/c").err,
-              HasSubstr(".counts: damaged counts"));
+  EXPECT_THAT(
+      run_with_samples(scratch, "truncate -s 9 $T/c/*.counts; cyclecast branches features $T/c")
+          .err,
+      HasSubstr(".counts: damaged counts"));
 }
 
 TEST(BranchCommands, ThePaperSetHas55FeaturesWithTheirMeanings) {
   const Scratch scratch;
   scratch.write("f.c", R"(int strcmp(const char*, const char*); _Noreturn void die(void);
       void f(char** p, int n) { while (n > 0) if (strcmp(p[--n], "x") == 0) die(); })");
-  const auto rows = rows_of(run(scratch, "cyclecast branches features --features paper $T/f.c"));
+  const auto rows =
+      rows_of(run_with_samples(scratch, "cyclecast branches features --features paper $T/f.c"));
   ASSERT_EQ(rows.size(), 2);
   constexpr int other_columns = 9;
   EXPECT_EQ(rows[0].size(), 55 + other_columns);
-  for (const auto& [name, values] : std::map<std::string, std::string>{
-           {"is_icmp_gt_zero", "10"},
-           {"is_icmp_eq_lib", "01"},
-           {"is_block_in_loop", "11"},
-           {"right_loop_exiting_edge", "10"},
-           {"left_succ_call", "11"},
-           {"left_succ_use_def", "10"},
-           {"left_succ_post_dom_by_unreachable", "01"},
-           {"right_succ_return", "10"},
-           {"hard", "00"}})
+  for (const auto& [name, values] :
+       std::map<std::string, std::string>{{"is_icmp_gt_zero", "10"},
+                                          {"is_icmp_eq_lib", "01"},
+                                          {"is_block_in_loop", "11"},
+                                          {"right_loop_exiting_edge", "10"},
+                                          {"left_succ_call", "11"},
+                                          {"left_succ_use_def", "10"},
+                                          {"left_succ_post_dom_by_unreachable", "01"},
+                                          {"right_succ_return", "10"},
+                                          {"hard", "00"}})
     EXPECT_EQ(rows[0].at(name) + rows[1].at(name), values) << name;
 }
 
 TEST(BranchCommands, FeaturesIgnoreNamesDebugInformationAndWeights) {
   const Scratch scratch;
-  const Outcome outcome = run(scratch, R"(
+  const Outcome outcome = run_with_samples(scratch, R"(
       features() { cyclecast branches features $1 | cut -d, -f10-; }
       clang-22 -O1 -S -emit-llvm -g -fno-discard-value-names -o $T/a.ll tests/cases/branch_setjmp.c
       sed 's/@step/@error/; s/@serve/@other/' $T/a.ll | opt-22 -passes=strip -o $T/bare.bc
@@ -113,17 +117,25 @@ TEST(BranchCommands, BadInputNamesThePlaceAndTheCause) {
            {"predict $S/skewed.c --model $T/bad.c", "bad.c: not a cyclecast branch model"},
            {"train $T/empty -o $T/model", "nothing was collected"},
            {"evaluate $T/empty/notes", "notes: not a cyclecast-branch-table file"}}) {
-    const Outcome outcome = run(scratch, "cyclecast branches " + arguments);
+    const Outcome outcome = run_with_samples(scratch, "cyclecast branches " + arguments);
     EXPECT_EQ(outcome.status, 1) << arguments;
     EXPECT_THAT(outcome.err, HasSubstr(message));
   }
 }
 
+TEST(BranchCommands, ThePageHasABarForEachProgram) {
+  EXPECT_THAT(page_of("cd tests/training/branches/formats; cyclecast branches evaluate "
+                      "--features paper --kind tree v1.table"),
+              ::testing::ContainsRegex("Miss rates per program.*>one<.*<rect.*>two<"));
+}
+
 TEST(BranchFormats, TheFirstVersionOfEachStillLoads) {
   const Scratch scratch;
   for (const char* data : {"collected", "v1.table"}) {
-    const Outcome outcome = run(scratch, fmt::format("cd tests/training/branches/formats; cyclecast "
-        "branches evaluate --json --features paper --model v1.model {}", data));
+    const Outcome outcome = run_with_samples(
+        scratch, fmt::format("cd tests/training/branches/formats; cyclecast "
+                             "branches evaluate --json --features paper --model v1.model {}",
+                             data));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_NEAR(Json::parse(outcome.out)["predictors"]["model"]["mean"]["weighted"].get<double>(),
                 Json::parse(outcome.out)["predictors"]["perfect"]["mean"]["weighted"].get<double>(),

@@ -1,2 +1,1 @@
-cyclecast_test(corpus corpus_test.cpp)
-add_dependencies(test_corpus cyclecast cyclecast-train plugins)
+cyclecast_test(training corpus_test.cpp)

@@ -1,2 +1,1 @@
-cyclecast_test(linear_training commands_test.cpp fit_test.cpp USES cyclecast_linear_training)
-add_dependencies(test_linear_training cyclecast cyclecast-train)
+cyclecast_test(training commands_test.cpp fit_test.cpp USES cyclecast_linear_training)
