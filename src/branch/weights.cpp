@@ -52,9 +52,7 @@ void write_weights(Module& module, const trees::Ensemble& model, bool all_sites)
         hinted_probability(branch))
       return;
     float probability = std::clamp(trees::predict(model, branch.features), 0.F, 1.F);
-    if (!all_sites)
-      probability =
-          branch.safeguards.apply(probability);
+    if (!all_sites) probability = branch.safeguards.apply(probability);
     set_weights(branch.instruction, probability);
     if (remarks) remark(branch, probability);
   });

@@ -47,9 +47,10 @@ class Registers {
     const Value unknown = made_up_pointer(old * 3 + right * 5 + (*this)[operands.sources[1]] * 7 +
                                           constant * 11 + instruction.form);
     // In the order of x86::Arithmetic. Computing them all is faster than a mispredicted switch.
-    const std::array<Value, 9> results = {unknown,      right,           constant,
-                                          left + constant, left - constant, left + right,
-                                          left - right, left << (constant & 63), address};
+    const std::array<Value, 9> results = {
+        unknown,         right,        constant,     left + constant,
+        left - constant, left + right, left - right, left << (constant & 63),
+        address};
     const Value result = results[static_cast<std::size_t>(instruction.arithmetic)];
     set(operands.results[1], unknown + line_size * line_size);
     set(operands.destination, result);

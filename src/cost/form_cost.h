@@ -36,7 +36,7 @@ struct FormCost {
   float load_latency = 0;           ///< From the address to the loaded value.
   Idiom idiom = Idiom::none;
   Domain domain = Domain::any;
-  bool is_placeholder = false;  ///< A guess: nobody has measured this form.
+  bool is_placeholder = false;    ///< A guess: nobody has measured this form.
   std::array<PortUse, 8> uses{};  ///< Those with no cycles are empty places.
 
   auto operator<=>(const FormCost&) const = default;

@@ -63,13 +63,15 @@ std::optional<Flow> carry_over(const Function& before, const Function& after) {
 /// A constant trip count is a fact of the new code, and stays.
 void take_old_frequencies(const Function& before, Function& after) {
   if (!have_same_loops(before, after)) return;
-  if (std::optional<Flow> flow = carry_over(before, after)) after.flow = std::move(*flow);
+  std::optional<Flow> flow = carry_over(before, after);
+  if (flow) after.flow = std::move(*flow);
   const NodeLists predecessors = predecessors_of(after);
   for (std::size_t i = 0; i < after.loops.size(); ++i) {
     Loop& loop = after.loops[i];
     const bool is_guess =
         loop.trip_source != TripSource::constant && loop.trip_source != TripSource::endless;
-    set_trips(loop, is_guess ? before.loops[i].trips : loop.trips, after, predecessors);
+    const double old_trips = before.loops[i].trips, wanted = is_guess ? old_trips : loop.trips;
+    if (wanted != (flow ? old_trips : loop.trips)) set_trips(loop, wanted, after, predecessors);
   }
 }
 

@@ -99,6 +99,13 @@ void randomize(Registers& registers, const Plan& plan, const Roles& roles, std::
     if (!role.pointer && !role.offset && !role.high_dividend) registers.gprs[number] = value;
   }
   for (auto& vector : registers.vectors) vector = random_vector(random);
+  // The indices of a gather or a scatter are part of its address.
+  for (const Step& step : plan.steps)
+    for (const ZydisDecodedOperand& operand : step.decoded.visible_operands())
+      if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.mem.type == ZYDIS_MEMOP_TYPE_VSIB)
+        if (const auto number = static_cast<std::uint8_t>(ZydisRegisterGetId(operand.mem.index));
+            number < 16)
+          registers.vectors[number] = {};
   registers.vector_bytes = uses_ymm(plan) ? 32 : 16;
   constexpr std::uint32_t flushes_denormals = 0x8040;
   registers.mxcsr &= ~flushes_denormals;

@@ -17,8 +17,12 @@ const ZydisDecoder& zydis_decoder() noexcept {
 
 ZyanStatus decode_full(ByteView bytes, Decoded& decoded) noexcept {
   if (bytes.empty()) return ZYDIS_STATUS_NO_MORE_DATA;
-  return ZydisDecoderDecodeFull(&zydis_decoder(), bytes.data(), bytes.size(), &decoded.info,
-                                decoded.storage.data());
+  const ZyanStatus status = ZydisDecoderDecodeFull(&zydis_decoder(), bytes.data(), bytes.size(),
+                                                   &decoded.info, decoded.storage.data());
+  // Zydis decodes this encoding of Knights Corner's in any mode.
+  const bool is_foreign =
+      ZYAN_SUCCESS(status) && decoded.info.encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX;
+  return is_foreign ? ZYDIS_STATUS_DECODING_ERROR : status;
 }
 
 std::string disassemble(ByteView bytes, std::uint64_t address) {

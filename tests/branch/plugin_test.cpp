@@ -124,8 +124,9 @@ TEST(Plugin, IsRepeatableAndASecondRunChangesNothing) {
 
 TEST(Plugin, WorksWithLinkTimeOptimizationAssemblyAndWerror) {
   for (const char* link : {"", "-flto=thin -fuse-ld=lld", "-flto -fuse-ld=lld"})
-    EXPECT_EQ(run(fmt::format(R"(C="clang-22 $(cyclecast flags --all-sites) -O2 -Werror"
+    EXPECT_EQ(run(fmt::format(R"(C="clang-22 $(cyclecast flags --all-sites) -Werror"
         echo | $C -xassembler -c -o $T/empty.o -
+        C="$C -O2"
         $C $(echo {0} | cut -d' ' -f1) -c -o $T/a.o tests/cases/branch_setjmp.c
         $C {0} -o $T/a $T/a.o; $T/a)",
                               link)),

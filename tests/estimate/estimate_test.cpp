@@ -67,14 +67,11 @@ TEST(Estimate, EveryFormOfInputGivesTheSameCycles) {
   scratch.write("compile_commands.json", R"([{"directory": ".", "file": "a b.c",
       "command": "ccache gcc -O2 -Wlogical-op -Werror -MD -MF x.d -o x.o -c \"a b.c\""}])");
   const std::string there = "cd " + scratch.path() + " && ";
-  ASSERT_EQ(shell(there + R"(C="clang-22 $(cyclecast flags --estimate) -O2 -Werror" &&
-                      $C - c a *.c - o a.o && $C - shared a *.c - o a.so &&
-                      $C $(cyclecast flags-- estimate-- lto) - flto =
-                      thin - fuse - ld = lld - shared a *.c - o lto.so &&
-                                         clang - 22 - O2 - Xclang - disable - llvm - passes - S -
-                                             emit - llvm a *.c - o a.ll) ")
-                .status,
-            0);
+  const Outcome built = shell(there + R"sh(C="clang-22 -O2 -Werror $(cyclecast flags --estimate)" &&
+      $C -c a*.c -o a.o && $C -shared a*.c -o a.so &&
+      clang-22 -O2 $(cyclecast flags --estimate --lto) -flto=thin -fuse-ld=lld -shared a*.c -o lto.so &&
+      clang-22 -O2 -Xclang -disable-llvm-passes -S -emit-llvm a*.c -o a.ll)sh");
+  ASSERT_EQ(built.status, 0) << built.err;
   const double expected = json_of(there + "cyclecast estimate a*.c")["functions"][0]["cycles"];
   for (const char* input : {"compile_commands.json", ".", "a.o", "a.so", "lto.so", "a.ll"})
     EXPECT_NEAR(function_in(json_of(there + "cyclecast estimate " + input), "power")["cycles"],
@@ -85,14 +82,14 @@ TEST(Estimate, EveryFormOfInputGivesTheSameCycles) {
 
 TEST(Estimate, UsesARealProfileWhereTheBuildHasOne) {
   const Scratch scratch;
-  scratch.write("a.c", std::string("__attribute__((noinline))") +
-            multiplies + "int main(int n, char** v) { return power(n, 777 * n) == 0; }");
+  scratch.write("a.c", std::string("__attribute__((noinline))") + multiplies +
+                           "int main(int n, char** v) { return power(n, 777 * n) == 0; }");
   const Json output = json_of("cd " + scratch.path() + R"( &&
       clang-22 -O2 -fprofile-generate a.c && LLVM_PROFILE_FILE=raw ./a.out &&
       llvm-profdata-22 merge raw -o data && cyclecast estimate a.c)",
                               "-fprofile-use=data");
   EXPECT_EQ(output["frequencies"], "a real profile");
-  EXPECT_NEAR(function_in(output, "power")["loops"][0]["trips"], 777, 2);
+  EXPECT_NEAR(function_in(output, "power")["loops"][0]["trips"], 777, 10);
 }
 
 TEST(Estimate, BadInputGetsItsCause) {

@@ -1,6 +1,7 @@
 // The estimate on made-up graphs of every shape.
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "estimate/diff.h"
 #include "testing.h"
@@ -16,8 +17,10 @@ input::MappedFunction random_function(std::uint32_t size, std::size_t functions,
     input::MappedBlock& block = function.blocks.emplace_back(id, 16 * id);
     block.code = from_hex(std::array{"", "480fafc9", "48ffc97500"}[random() % 3]);
     block.frequency = random() % 8 == 0 ? 0 : std::pow(10, random() % 9);
-    for (unsigned left = random() % 4; left > 0; --left)
-      block.successors.push_back({static_cast<std::uint32_t>(random() % size), random() % 5 / 4.0});
+    std::set<std::uint32_t> successors;
+    for (unsigned left = random() % 4; left > 0; --left) successors.insert(random() % size);
+    for (const std::uint32_t next : successors)
+      block.successors.push_back({next, random() % 5 / 4.0});
     if (random() % 4 == 0) block.calls.push_back({"callee", random() % functions});
   }
   return function;

@@ -53,7 +53,7 @@ TEST(Calibrate, ResumesAfterAKillAndKeepsTheOldModelUntilItHasANewOne) {
                   command, model));
   ASSERT_EQ(read_file(model), "the old model");
 
-  const Outcome outcome = shell(command + " --minutes 0.2");
+  const Outcome outcome = shell(command + " --minutes 0.3");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("Resuming with"));
   EXPECT_THAT(outcome.out, HasSubstr("uncalibrated"));

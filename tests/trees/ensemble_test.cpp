@@ -14,9 +14,9 @@ Ensemble stumps(int count) {
   Ensemble ensemble;
   for (std::uint8_t i = 0; i < count; ++i) {
     ensemble.roots.push_back(ensemble.nodes.size());
-    ensemble.nodes.insert(ensemble.nodes.end(), {{.step = 1, .feature = 1, .threshold = i},
-                                                 {.value = 0},
-                                                 {.value = std::ldexp(1.F, i)}});
+    ensemble.nodes.insert(
+        ensemble.nodes.end(),
+        {{.step = 1, .feature = 1, .threshold = i}, {.value = 0}, {.value = std::ldexp(1.F, i)}});
   }
   return ensemble;
 }

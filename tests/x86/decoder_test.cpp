@@ -64,7 +64,9 @@ TEST(Decoder, AgreesWithZydisAlone) {
       x86::Instruction plain{};
       ASSERT_EQ(x86::decode_plainly(code, plain), Status::ok) << to_hex(code);
       ASSERT_EQ(decoder.decode(code)->front(), plain) << to_hex(code);
-      if (plain.displacement_size + plain.immediate_size > 0) code.back() ^= 0x81;
+      const bool ends_in_opcode = to_hex(code).find("0f0f") != std::string::npos;  // 3DNow!
+      if (plain.displacement_size + plain.immediate_size > 0 && !ends_in_opcode)
+        code.back() ^= 0x81;
     }
   }
 }

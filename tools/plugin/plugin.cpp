@@ -45,6 +45,9 @@ struct CyclecastPass : PassInfoMixin<CyclecastPass> {
 
 void register_pass(PassBuilder& builder) {
   const bool profiles = will_profile(builder);
+  // For -print-after=cyclecast.
+  if (PassInstrumentationCallbacks* callbacks = builder.getPassInstrumentationCallbacks())
+    callbacks->addClassToPassName(CyclecastPass::name(), CyclecastPass::name());
   // LLVM 22 also passes the phase of link-time optimization.
   builder.registerPipelineEarlySimplificationEPCallback(
       [profiles](ModulePassManager& passes, OptimizationLevel level, auto...) {

@@ -66,6 +66,9 @@ void add_renaming(const Sample& sample, const Core& core, const LlvmCpu& cpu,
                   cost::FormCost& cost) {
   if (is_eliminated(sample, core)) cost = {};
   if (has_false_dependence(sample, cpu)) cost.destination_latency = cost.latency;
+  // LLVM holds the ports for two cycles to allow one store a cycle. The store bound knows better.
+  if (core.parameters.same_chunk_store < 1 && sample.name.starts_with("mov m"))
+    for (cost::PortUse& use : cost.uses) use.cycles = std::min(use.cycles, 1.0F);
   cost.idiom = idiom_of(sample, core);
   cost.domain = domain_of(sample, cost);
 }

@@ -89,7 +89,8 @@ std::map<std::string, Bytes> sample_every_form() {
     // Otherwise the byte was one more prefix, and the instruction is reached more plainly.
     if (decoded.info.opcode != opcode) return;
     // An undocumented alias, which LLVM does not decode.
-    if (decoded.info.mnemonic == ZYDIS_MNEMONIC_TEST && opcode >= 0xf6 && decoded.info.raw.modrm.reg)
+    if (decoded.info.mnemonic == ZYDIS_MNEMONIC_TEST && opcode >= 0xf6 &&
+        decoded.info.raw.modrm.reg)
       return;
     encoding.resize(decoded.info.length);
     samples.try_emplace(std::string(x86::FormName(decoded).text()), encoding);

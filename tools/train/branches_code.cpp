@@ -33,9 +33,10 @@ void export_features(const CodeOptions& options) {
 }
 
 void predict(const CodeOptions& options) {
-  const BranchPredictor model = load_predictor(options.model);
-  const BranchTable table = read_code(options.paths.at(0), options.compiler, true);
-  const Predictions predictions = predict_all(table, model);
+  const StoredModel model = load_model(options.model);
+  BranchTable table = read_code(options.paths.at(0), options.compiler, true);
+  select_features(table, model.features);
+  const Predictions predictions = predict_all(table, model.predictor);
   Json list = Json::array();
   constexpr const char* row = "{:<28} {:>11} {:>7}  {:<6} {}\n";
   if (!options.json) fmt::print(row, "place", "probability", "LLVM", "source", "function");

@@ -46,10 +46,10 @@ Learner learner_of(const LearningOptions& options, const std::string& kind) {
   return learner;
 }
 
-BranchTable executed_branches(const LearningOptions& options) {
-  BranchTable table =
-      read_sources(options.paths.empty() ? std::vector{committed_table()} : options.paths,
-                   feature_set(options.features));
+BranchTable executed_branches(const LearningOptions& options,
+                              std::span<const std::string> features) {
+  BranchTable table = read_sources(
+      options.paths.empty() ? std::vector{committed_table()} : options.paths, features);
   drop_unexecuted(table);
   const std::vector<std::size_t> sizes = program_sizes(table);
   if (table.records.empty())
@@ -75,7 +75,7 @@ std::vector<bool> programs_to_train_on(const BranchTable& table,
 
 void train_model(const LearningOptions& options) {
   const Learner learner = learner_of(options, options.kind);
-  const BranchTable table = executed_branches(options);
+  const BranchTable table = executed_branches(options, feature_set(options.features));
   const TrainedModel model =
       train(table, programs_to_train_on(table, options.excluded), learner, true);
   write_file_atomically(options.output, model_file(model, table));
@@ -98,12 +98,15 @@ void add_held_out_columns(const LearningOptions& options, Study& study) {
 }
 
 void evaluate(const LearningOptions& options) {
-  const BranchTable table = executed_branches(options);
-  Study study{.table = table, .feature_set = options.features};
-  if (options.model.empty())
+  const std::optional stored =
+      options.model.empty() ? std::optional<StoredModel>() : load_model(options.model);
+  const BranchTable table =
+      executed_branches(options, stored ? stored->features : feature_set(options.features));
+  Study study{.table = table, .feature_set = stored ? "the model's" : options.features};
+  if (!stored)
     add_held_out_columns(options, study);
   else
-    study.columns = {score(table, predict_all(table, load_predictor(options.model)), "model",
+    study.columns = {score(table, predict_all(table, stored->predictor), "model",
                            "as trained; held out only if it never saw these programs")};
   std::ranges::move(baselines(table), std::back_inserter(study.columns));
   if (!options.html.empty()) save_page(study, options.html);

@@ -5,8 +5,10 @@
 #include "training/blocks/fit.h"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 #include "cost/steps.h"
 #include "support/progress.h"
@@ -64,7 +66,7 @@ class Fitter {
     Progress progress("Fitting", options.sweeps * ties.size());
     for (int sweep = 0; sweep < options.sweeps && has_time(); ++sweep) {
       const double before = total_loss(all_);
-      std::ranges::for_each(cost::all_parameters(), repeat);
+      std::ranges::for_each(parameters_by_promise(), repeat);
       for (const Tie& tie : ties) {
         repeat(tie);
         progress.advance();
@@ -122,6 +124,24 @@ class Fitter {
         best < choices && apply(best) && (indices.size() <= trial_size || gain(indices) > 0);
     kept ? update(indices) : undo();
     return kept;
+  }
+
+  /// Several parameters can each make up for a wrong one. The one that gains most goes first.
+  std::vector<cost::ParameterInfo> parameters_by_promise() {
+    std::multimap<double, cost::ParameterInfo, std::greater<>> by_gain;
+    for (const cost::ParameterInfo& parameter : cost::all_parameters()) {
+      float& value = cpu_.parameters.*parameter.member;
+      const float old = value;
+      double best = 0;
+      for (const float near : values_near(old, parameter)) {
+        value = near;
+        best = std::max(best, gain(at_most(all_, parameter_trial_size)));
+      }
+      value = old;
+      if (best > 0) by_gain.emplace(best, parameter);
+    }
+    const auto ordered = std::views::values(by_gain);
+    return {ordered.begin(), ordered.end()};
   }
 
   bool improve(const cost::ParameterInfo& parameter) {

@@ -9,7 +9,7 @@
 namespace cyclecast::training {
 
 struct Tie {
-  std::vector<x86::FormId> forms;        ///< The commonest first.
+  std::vector<x86::FormId> forms;       ///< The commonest first.
   std::vector<std::uint32_t> examples;  ///< Those that have one of them, in a seeded random order.
 };
 

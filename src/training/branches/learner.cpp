@@ -115,13 +115,20 @@ std::string model_file(const TrainedModel& model, const BranchTable& table) {
                                                       {"parameters", std::move(parameters)}});
 }
 
-BranchPredictor load_predictor(const std::string& path) {
+StoredModel load_model(const std::string& path) {
   const auto checked = [&]<class Value>(llvm::Expected<Value> value) {
     if (!value) fail("{}: {}", path, toString(value.takeError()));
     return std::move(*value);
   };
   const std::string bytes = path.empty() ? std::string(branch::embedded_model()) : read_file(path);
-  return predictor_of(checked(branch::trees_of(checked(branch::parse_model(bytes)))));
+  branch::ModelFile file = checked(branch::parse_model(bytes));
+  StoredModel model;
+  for (std::uint16_t& place : file.features) {
+    model.features.push_back(branch::feature_names()[place]);
+    place = model.features.size() - 1;
+  }
+  model.predictor = predictor_of(checked(branch::trees_of(file)));
+  return model;
 }
 
 }  // namespace cyclecast::branches

@@ -38,8 +38,12 @@ TrainedModel train(const BranchTable& table, const std::vector<bool>& programs,
 /// The file for a model that was trained on `table`.
 std::string model_file(const TrainedModel& model, const BranchTable& table);
 
-/// The model in the file, or the embedded one if `path` is empty, for rows of the set `full`.
-/// Throws Failure.
-BranchPredictor load_predictor(const std::string& path);
+struct StoredModel {
+  std::vector<std::string> features;  ///< Those that a row must have, in order.
+  BranchPredictor predictor;
+};
+
+/// The model in the file, or the embedded one if `path` is empty. Throws Failure.
+StoredModel load_model(const std::string& path);
 
 }  // namespace cyclecast::branches

@@ -26,13 +26,15 @@ std::string heading() {
 
 Timings resume(const std::string& checkpoint) {
   if (!std::filesystem::exists(checkpoint)) return {};
-  if (!read_file(checkpoint).starts_with(heading())) {
+  const std::string text = read_file(checkpoint);
+  if (!text.starts_with(heading())) {
     warn("{} is from another CPU or protocol, so calibration starts again", checkpoint);
     return {};
   }
   Timings timings;
-  for (input::LabelledBlock& row : input::read_labelled_blocks(checkpoint).blocks)
-    timings.emplace(std::move(row.bytes), row.cycles);
+  if (text != heading())
+    for (input::LabelledBlock& row : input::read_labelled_blocks(checkpoint).blocks)
+      timings.emplace(std::move(row.bytes), row.cycles);
   fmt::print(stderr, "Resuming with {} timings from {}\n", timings.size(), checkpoint);
   return timings;
 }
@@ -58,10 +60,13 @@ Timings time_workload(std::span<const BlockSet> sets, const std::string& checkpo
   Timings noisy;
   std::vector<Bytes> queue = schedule(sets, clean);
   Progress progress("Timing", queue.size());
+  // Noisy readings are of little use, but a machine that is never calm must still get some.
+  const auto patience =
+      std::chrono::duration_cast<std::chrono::milliseconds>((deadline - Clock::now()) / 30);
   const auto time = [&](std::span<const Bytes> blocks, int processes) {
     const std::vector<timing::Measurement> readings =
         timing::measure(blocks, {.processes = processes,
-                                 .patience = std::chrono::seconds(10),
+                                 .patience = patience,
                                  .deadline = deadline,
                                  .progress = [&](std::size_t done) { progress.advance(done); }});
     for (std::size_t i = 0; i < blocks.size(); ++i)
@@ -76,9 +81,9 @@ Timings time_workload(std::span<const BlockSet> sets, const std::string& checkpo
     const auto fitted = std::ranges::partition(slice, is_held_out);
     time(fitted, 1);
     time({slice.begin(), fitted.begin()}, 3);
-    if (!clean.empty()) write_file_atomically(checkpoint, timings_text(clean));
+    write_file_atomically(checkpoint, timings_text(clean));
   }
-  if (noisy.size() > 4 * clean.size()) {
+  if (noisy.size() > (clean.size() < blocks_per_slice ? 1 : 4) * clean.size()) {
     warn(
         "the machine was hardly ever quiet, so the model is fitted to noisy timings; calibrate "
         "again when nothing else runs");

@@ -132,10 +132,10 @@ TEST(BranchCommands, ThePageHasABarForEachProgram) {
 TEST(BranchFormats, TheFirstVersionOfEachStillLoads) {
   const Scratch scratch;
   for (const char* data : {"collected", "v1.table"}) {
-    const Outcome outcome = run_with_samples(
-        scratch, fmt::format("cd tests/training/branches/formats; cyclecast "
-                             "branches evaluate --json --features paper --model v1.model {}",
-                             data));
+    const Outcome outcome =
+        run_with_samples(scratch, fmt::format("cd tests/training/branches/formats; cyclecast "
+                                              "branches evaluate --json --model v1.model {}",
+                                              data));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_NEAR(Json::parse(outcome.out)["predictors"]["model"]["mean"]["weighted"].get<double>(),
                 Json::parse(outcome.out)["predictors"]["perfect"]["mean"]["weighted"].get<double>(),

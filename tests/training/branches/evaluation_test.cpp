@@ -29,7 +29,8 @@ BranchTable programs(const std::vector<std::pair<std::string, bool>>& families_a
 Column held_out(const BranchTable& table, const std::string& kind) {
   Learner learner{.kind = kind};
   if (kind == "boosted") learner.parameters["rounds"] = "10";
-  return score(table, cross_validate(table, assign_folds(table, 5), learner, 2).predictions, "", "");
+  return score(table, cross_validate(table, assign_folds(table, 5), learner, 2).predictions, "",
+               "");
 }
 
 TEST(BranchLearners, EachLearnsARuleFromOtherPrograms) {

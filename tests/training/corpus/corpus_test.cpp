@@ -39,9 +39,9 @@ TEST(Corpus, ReportsABrokenRecipeGoesOnAndResumes) {
 TEST(Corpus, CheckNoticesAProgramWhoseOutputThePluginChanges) {
   const Scratch scratch;
   scratch.write("recipes/same.recipe", recipe("same", "./a"));
-  scratch.write("recipes/other.recipe",
-                recipe("other", "cat ir") + "build: $CC -S -emit-llvm -o ir '" +
-                    case_path("branch_setjmp.c") + "'\n");
+  scratch.write("recipes/other.recipe", recipe("other", "cat ir") +
+                                            "build: $CC -S -emit-llvm -o ir '" +
+                                            case_path("branch_setjmp.c") + "'\n");
   const Outcome outcome = corpus(scratch, "check");
   EXPECT_THAT(outcome.err, HasSubstr("same: same output"));
   EXPECT_THAT(outcome.err, HasSubstr("other prints something else"));
