@@ -115,18 +115,25 @@ struct Tally {
     hits += is_hit;
     ++count;
   }
+  void operator+=(const Tally& more) {
+    hits += more.hits;
+    count += more.count;
+  }
   std::string text() const {
-    return fmt::format("{} of {} ({:.1f}%)", hits, count, 100.0 * hits / count);
+    return fmt::format("{} of {} ({:.1f}%)", hits, count, 100.0 * hits / std::max(count, 1));
   }
 };
 
 void print_diffs(const std::map<std::string, Variants>& programs) {
-  Tally named_faster, false_alarms;
+  fmt::print("| program | faster build named | false alarms of a 10% gate |\n|---|--:|--:|\n");
+  Tally all_named, all_alarms;
   for (const auto& [program, variants] : programs) {
+    Tally named_faster, false_alarms;
     for (const auto& [first, before] : variants) {
       for (const auto& [second, after] : variants) {
         const bool is_edit = first == "O2" && second.starts_with("edit");
-        if (!is_edit && !(first[0] == 'O' && second[0] == 'O' && first < second)) continue;
+        const bool is_other_build = first[0] == 'O' && second[0] == 'O' && first < second;
+        if (!is_edit && !is_other_build) continue;
         for (const estimate::Change& change : compare(*before.estimate, *after.estimate)) {
           const std::string& name = change.function().name;
           if (!before.measured.contains(name)) continue;
@@ -137,11 +144,11 @@ void print_diffs(const std::map<std::string, Variants>& programs) {
         }
       }
     }
+    fmt::print("| {} | {} | {} |\n", program, named_faster.text(), false_alarms.text());
+    all_named += named_faster;
+    all_alarms += false_alarms;
   }
-  fmt::print("Of builds whose times differ by over 10%, diff names the faster in {}.\n",
-             named_faster.text());
-  fmt::print("Of edits that change the time by under 3%, a 10% gate fails {}.\n",
-             false_alarms.text());
+  fmt::print("| all | {} | {} |\n", all_named.text(), all_alarms.text());
 }
 
 }  // namespace

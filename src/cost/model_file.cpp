@@ -73,7 +73,7 @@ std::string cpu_model_text(const CpuModel& cpu, const Provenance& provenance) {
   const std::span<const x86::Form> forms = x86::forms();
   std::map<std::string, std::size_t> lines_of_costs;
   std::vector<std::string> lines;
-  for (x86::FormId form = 0; form < forms.size(); ++form) {
+  for (std::size_t form = 0; form < forms.size(); ++form) {
     if (cpu.row_of(form) == CpuModel::no_row) continue;
     const std::string cost = cost_text(cpu.cost(cpu.row_of(form)));
     const auto [found, is_new] = lines_of_costs.try_emplace(cost, lines.size());
@@ -105,7 +105,7 @@ CpuModel parse_cpu_model(std::string_view text, std::string_view path) {
     CpuModel cpu = model_of_header(header);
     read_rows(text, header.at("rows"), cpu);
     const std::span<const x86::Form> forms = x86::forms();
-    for (x86::FormId form = 0; form < forms.size(); ++form)
+    for (std::size_t form = 0; form < forms.size(); ++form)
       if (cpu.row_of(form) == CpuModel::no_row) cpu.assign(form, cpu.row_of(forms[form].like));
     // LLVM's table of a core serves several CPUs, and so names no features.
     if (const x86::Features features = header.at("features"); !features.empty())

@@ -67,7 +67,7 @@ std::vector<std::string> language_flags(const fs::path& path, llvm::file_magic m
 }  // namespace
 
 std::vector<std::string> block_map_flags(bool lto) {
-  std::vector<std::string> flags = {"-fbasic-block-address-map", "-fdebug-info-for-profiling",
+  std::vector<std::string> flags = {"-g", "-fbasic-block-address-map", "-fdebug-info-for-profiling",
                                     "-Xclang=-mllvm", fmt::format("-Xclang={}", analyses)};
   // -Wl would split the list at its commas.
   if (lto)

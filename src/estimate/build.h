@@ -15,8 +15,8 @@ struct BuildOptions {
   unsigned jobs = 1;
 };
 
-/// The compiler flags that store each block's address and frequency. With `lto`, also those that
-/// make lld do so.
+/// The compiler flags that store each block's address, frequency and lines. With `lto`, also those
+/// that make lld do so.
 std::vector<std::string> block_map_flags(bool lto);
 
 /// Each path is C, C++, IR, a compile_commands.json or its folder, or an ELF file. The compiler's

@@ -28,6 +28,9 @@ std::int64_t step_of(x86::LocationSet counter, const Loop& loop, const Function&
     for (const x86::Instruction& instruction : function.instructions[block])
       if ((instruction.written & counter) != 0 && std::exchange(writer, &instruction)) return 0;
   if (!writer) return 0;
+  if (writer->arithmetic == Arithmetic::address && (writer->read & general_registers) == counter &&
+      writer->operands.index == x86::location::none)
+    return writer->displacement;
   if (writer->arithmetic == Arithmetic::add_constant) return writer->immediate;
   return writer->arithmetic == Arithmetic::subtract_constant ? -writer->immediate : 0;
 }
@@ -54,7 +57,7 @@ Counter counter_tested_in(BlockIndex block, const Loop& loop, const Function& fu
                           const NodeLists& predecessors) {
   const x86::Instruction* test =
       last_writer(function.instructions[block], x86::set_of(x86::location::zero));
-  if (!test || test->has(x86::loads)) return {};
+  if (!test) return {};
   const bool compares = x86::forms()[test->form].name.starts_with("cmp ");
   const bool counts = test->arithmetic == Arithmetic::add_constant ||
                       test->arithmetic == Arithmetic::subtract_constant;
@@ -66,7 +69,7 @@ Counter counter_tested_in(BlockIndex block, const Loop& loop, const Function& fu
     const std::int64_t step = step_of(counter, loop, function);
     if (step == 0) continue;
     const std::optional<double> start = start_of(counter, loop, function, predecessors);
-    if (!start || (compares && test->immediate_size == 0)) return {step};
+    if (!start || test->has(x86::loads) || (compares && test->immediate_size == 0)) return {step};
     const double trips = std::ceil(((compares ? test->immediate : 0) - *start) / step);
     return trips >= 1 ? Counter{step, trips} : Counter{step};
   }

@@ -36,12 +36,12 @@ void note_loops(Function& function) {
     return std::ranges::count(function.loops, source, &Loop::trip_source);
   };
   if (const auto unknown = count(TripSource::assumed))
-    function.notes.push_back(fmt::format(
-        "The trip count of {} is unknown, and assumed from branch probabilities; --trip-count sets "
-        "it.",
-        unknown == 1 ? "one loop" : fmt::format("{} loops", unknown)));
+    function.notes.push_back(
+        fmt::format("The trip count of {} is unknown, and so assumed; --trip-count sets "
+                    "it.",
+                    unknown == 1 ? "one loop" : fmt::format("{} loops", unknown)));
   if (count(TripSource::endless) > 0)
-    function.notes.emplace_back("An endless loop is counted for one trip.");
+    function.notes.emplace_back("An endless loop makes its time unbounded; one trip is counted.");
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct Flow {
 };
 
 enum class TripSource : std::uint8_t {
-  assumed,   ///< It follows from predicted probabilities.
+  assumed,   ///< A usual count, or what predicted probabilities give.
   profile,   ///< The mean of a profiled run.
   constant,  ///< The code counts between two constants.
   user,

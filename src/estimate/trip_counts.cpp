@@ -4,21 +4,16 @@
 #include <filesystem>
 
 #include "estimate/counters.h"
+#include "estimate/versions.h"
 #include "support/error.h"
 
 namespace cyclecast::estimate {
 namespace {
 
 constexpr double most_trips = 1e12;
-
-/// The most iterations of the source that any of the loop's versions does at a time.
-std::uint32_t widest_version(const Loop& loop, const Function& function) {
-  std::uint32_t copies = loop.place.copies;
-  for (const Loop& other : function.loops)
-    if (other.place.file == loop.place.file && other.place.line == loop.place.line)
-      copies = std::max(copies, other.place.copies);
-  return copies;
-}
+/// For a loop that runs until its counter meets an unknown limit. Predicted probabilities give such
+/// loops under ten trips, but the time goes to the calls in which they are long.
+constexpr double usual_iterations = 64;
 
 const TripCount* given_for(const Loop& loop, const Function& function, std::span<TripCount> given) {
   const std::string place = function.name_of(loop);
@@ -40,7 +35,8 @@ TripCount parse_trip_count(const std::string& text) {
   TripCount count{.loops = equals == std::string::npos ? "" : text.substr(0, equals)};
   const char* const end = text.data() + text.size();
   const auto parsed = std::from_chars(text.data() + (equals + 1), end, count.iterations);
-  if (parsed.ptr != end || !(count.iterations >= 1 && count.iterations <= most_trips))
+  const bool is_in_range = count.iterations >= 1 && count.iterations <= most_trips;
+  if (parsed.ptr != end || !is_in_range)
     throw UsageFailure(fmt::format(
         "--trip-count {}: it takes N, FUNCTION=N or FILE:LINE=N, with N from 1 to 1e12", text));
   return count;
@@ -50,7 +46,7 @@ void set_trips(Loop& loop, double trips, Function& function, const NodeLists& pr
   Flow& flow = function.flow;
   const double entries = entries_of(loop, function, predecessors);
   loop.trips = trips;
-  if (!(entries > 0 && flow.blocks[loop.header] > 0)) return;
+  if (entries <= 0 || flow.blocks[loop.header] <= 0) return;
   const double scale = trips * entries / flow.blocks[loop.header];
   std::vector<double*> back_edges;
   double repeats = 0;
@@ -72,30 +68,34 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
                         std::span<TripCount> given) {
   const bool profiled = function.file->frequencies == input::Frequencies::profile;
   for (Loop& loop : function.loops) {
+    const double entries = entries_of(loop, function, predecessors);
+    loop.trips = entries > 0 ? std::max(function.flow.blocks[loop.header] / entries, 1.0) : 1;
+    loop.trip_source = profiled ? TripSource::profile : TripSource::assumed;
+  }
+  if (!profiled) prefer_widest_versions(function, predecessors);
+
+  for (Loop& loop : function.loops) {
     const auto settle = [&](TripSource source, double trips) {
       loop.trip_source = source;
       set_trips(loop, std::clamp(trips, 1.0, most_trips), function, predecessors);
     };
-    const double entries = entries_of(loop, function, predecessors);
-    loop.trips = entries > 0 ? std::max(function.flow.blocks[loop.header] / entries, 1.0) : 1;
-    loop.trip_source = profiled ? TripSource::profile : TripSource::assumed;
-
+    const double copies = loop.place.copies, widest = widest_version(loop, function);
+    const auto trips_for = [&](double iterations) {
+      return (copies == widest ? iterations : std::min(iterations, widest / 2)) / copies;
+    };
     const std::size_t exits = exiting_blocks(loop, function).size();
     const Counter counter = find_counter(loop, function, predecessors);
     loop.step = counter.step;
+    // Without lines, a loop cannot be told from what another leaves over.
+    const bool is_counted = exits == 1 && loop.place.line != 0 && (counter.step != 0 || widest > 1);
     if (exits == 0)
       settle(TripSource::endless, 1);
     else if (counter.trips && (exits == 1 || *counter.trips < loop.trips))
       settle(TripSource::constant, *counter.trips);
-
-    // The narrower versions of an unrolled loop only finish what the widest leaves over.
-    const TripCount* count = given_for(loop, function, given);
-    if (!count) continue;
-    const double widest = widest_version(loop, function);
-    settle(TripSource::user,
-           (loop.place.copies == widest ? count->iterations
-                                        : std::min(count->iterations, widest / 2)) /
-               loop.place.copies);
+    else if (is_counted && !profiled && (copies < widest || loop.trips * copies < usual_iterations))
+      settle(TripSource::assumed, trips_for(usual_iterations));
+    if (const TripCount* count = given_for(loop, function, given))
+      settle(TripSource::user, trips_for(count->iterations));
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 std::string label_at(const Section& section, std::size_t offset) {
   const auto [first, last] = std::ranges::equal_range(section.symbols, offset, {}, &Symbol::offset);
   for (auto symbol = last; symbol != first;)
-    if (!(--symbol)->name.empty() && symbol->kind != SymbolKind::function)
+    if (--symbol; !symbol->name.empty() && symbol->kind != SymbolKind::function)
       return demangled(symbol->name);
   return section.origin->place(offset);
 }

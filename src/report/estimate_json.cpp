@@ -40,6 +40,8 @@ Json function_json(const Function& function) {
   }
   json["self_cycles"] = rounded(function.self_cycles);
   json["misprediction_cycles"] = rounded(function.misprediction_cycles);
+  json["unbounded"] = std::ranges::count(function.loops, estimate::TripSource::endless,
+                                         &estimate::Loop::trip_source) > 0;
   json["loops"] = json["lines"] = Json::array();
   for (const estimate::Loop* loop : estimate::loops_by_cycles(function))
     json["loops"].push_back(loop_json(function, *loop));

@@ -40,7 +40,8 @@ bool compares_registers(const x86::Decoded& decoded) {
 }  // namespace
 
 void add_loop_counter(Plan& plan) {
-  if (!plan.steps.empty() && (plan.counter = own_counter(plan))) return;
+  if (!plan.steps.empty()) plan.counter = own_counter(plan);
+  if (plan.counter) return;
   const bool swapped = !plan.steps.empty() && compares_registers(plan.steps.back().decoded);
   if (swapped)
     plan.steps.pop_back();

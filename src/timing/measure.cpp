@@ -56,6 +56,7 @@ bool needs_another(const Readings& readings, const NoiseGate& gate, const Option
   // A fault may be an accident of the layout, but not twice.
   if (std::ranges::all_of(readings, failed)) return readings.size() < 2 || readings.back().drowned;
   if (std::ssize(readings) < options.processes) return true;
+  if (options.patience.count() == 0) return false;
   const Measurement so_far = combine(readings, gate, options);
   return so_far.clean ? so_far.spread > settled_spread
                       : std::ssize(readings) < 2 * options.processes;
@@ -78,6 +79,7 @@ std::vector<Readings> read_group(std::span<const Bytes> group, std::size_t first
 
     const Job job = [&](std::size_t place, NoiseGate& workers_gate) {
       ReadingRequest request{group[pending[place]], options.rounds, std::uint64_t(pass)};
+      request.waits = options.patience.count() > 0;
       if (options.random_values)
         request.value_seed = *options.random_values + first + pending[place];
       return take_reading(request, workers_gate);

@@ -25,7 +25,8 @@ struct Options {
   /// the standard ones, and denormals are not flushed.
   std::optional<std::uint64_t> random_values;
   /// How long to wait in all for a noisy machine to calm down, on top of a few milliseconds for
-  /// each block. Past that, readings are taken as they come and are marked as not clean.
+  /// each block. Past that, readings are taken as they come and are marked as not clean. With none,
+  /// nothing is waited for or retried.
   std::chrono::milliseconds patience{4000};
   /// Blocks are timed in order. Those that have no reading by this time get an error.
   std::optional<std::chrono::steady_clock::time_point> deadline;

@@ -15,7 +15,7 @@ constexpr std::array<std::uint8_t, 6> jump_through_next_word = {0xff, 0x25};
 
 template <class Value>
 std::uint8_t* put(std::uint8_t* place, const Value& value) {
-  std::memcpy(place, &value, sizeof value);
+  std::memcpy(place, static_cast<const void*>(&value), sizeof value);
   return place + sizeof value;
 }
 

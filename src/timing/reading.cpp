@@ -75,7 +75,7 @@ bool time_rounds(Trial& trial, NoiseGate& gate, std::span<double> cycles) {
 
 Reading take_reading(const ReadingRequest& request, NoiseGate& gate) {
   Reading reading;
-  gate.add_patience(patience_per_reading);
+  if (request.waits) gate.add_patience(patience_per_reading);
   try {
     Trial trial = rehearse(request.block, request.layout_seed, request.value_seed);
     std::vector<double> cycles(request.rounds);

@@ -26,6 +26,7 @@ struct ReadingRequest {
   int rounds;
   std::uint64_t layout_seed;
   std::optional<std::uint64_t> value_seed;
+  bool waits = true;  ///< For a noisy machine to calm down.
 };
 
 /// Runs the block in this process, which must be a worker.

@@ -59,7 +59,7 @@ std::uint32_t use_of_old_value(const ZydisDecodedInstruction& info,
     return merges;
   if (operand.actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE))
     return reads_destination;
-  return keeps_other_bits(info, operand) ? merges : Trait{};
+  return keeps_other_bits(info, operand) ? merges : no_trait;
 }
 
 void add_register(const ZydisDecodedInstruction& info, const ZydisDecodedOperand& operand,

@@ -13,7 +13,7 @@ bool is_one_of(const Decoded& decoded, std::initializer_list<ZydisMnemonic> mnem
 }
 
 std::uint32_t control_traits(const ZydisDecodedInstruction& info) {
-  const std::uint32_t direct = info.raw.imm[0].is_relative ? direct_jump : Trait{};
+  const std::uint32_t direct = info.raw.imm[0].is_relative ? direct_jump : no_trait;
   switch (info.meta.category) {
     case ZYDIS_CATEGORY_PUSH: return pushes;
     case ZYDIS_CATEGORY_POP: return pops;
@@ -32,7 +32,7 @@ std::uint32_t fusion_traits(const Decoded& decoded, const Instruction& instructi
   return is_one_of(decoded, {ZYDIS_MNEMONIC_ADD, ZYDIS_MNEMONIC_SUB, ZYDIS_MNEMONIC_AND,
                              ZYDIS_MNEMONIC_INC, ZYDIS_MNEMONIC_DEC})
              ? counts
-             : Trait{};
+             : no_trait;
 }
 
 bool has_same_sources(const Decoded& decoded) {

@@ -62,6 +62,7 @@ enum class Arithmetic : std::uint8_t {
 };
 
 enum Trait : std::uint32_t {
+  no_trait = 0,
   loads = 1 << 0,
   stores = 1 << 1,
   pushes = 1 << 2,          ///< Its store goes to the stack, and moves rsp.

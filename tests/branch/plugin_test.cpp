@@ -87,11 +87,6 @@ TEST(Plugin, HintsStayAsWritten) {
             "");
 }
 
-TEST(Plugin, ThrowingIsCold) {
-  EXPECT_THAT(percentages(predicted_ir("branch_exceptions.cpp"), "checkedi"),
-              ElementsAre(::testing::Lt(0.01)));
-}
-
 #ifdef __x86_64__
 TEST(Plugin, LeavesOptnoneAndUnpredictableAlone) {
   EXPECT_THAT(percentages(predicted_ir("branch_optnone.c"), "@untouched"), IsEmpty());

@@ -40,8 +40,8 @@ TEST_F(Diff, ListsTheLargestChangeFirstAndFailsTheGate) {
 
 TEST_F(Diff, AChangeOfProbabilityAloneIsNoChangeOfCost) {
   const std::string before =
-      edited(multiplies, "n--", "__builtin_expect_with_probability(n-- != 0, 1, 0.9)");
-  const std::string after = edited(before, "0\\.9", "0.99");
+      edited(multiplies, "n--", "__builtin_expect_with_probability(n-- != 0, 1, 0.99)");
+  const std::string after = edited(before, "0\\.99", "0.999");
   const Json change = json_of(command(before, after))["functions"][0];
   EXPECT_NEAR(change["cost_change"], 0, 1);
   EXPECT_GT(change["frequency_change"], 300);
@@ -52,6 +52,13 @@ TEST_F(Diff, AConstantTripCountIsCost) {
   const std::string before = edited(multiplies, "while \\(n--\\)", "for (n = 0; n < 100; n++)");
   const Json change = json_of(command(before, edited(before, "100", "200")))["functions"][0];
   EXPECT_NEAR(change["cost_change"], 100, 5);
+}
+
+TEST_F(Diff, AVectorizedLoopIsFaster) {
+  const std::string vectorized =
+      "void add(int* to, int* from, long n) {\n for (long i = 0; i < n; i++) to[i] += from[i]; }";
+  const std::string scalar = edited(vectorized, "\n", "\n#pragma clang loop vectorize(disable)\n");
+  EXPECT_LT(json_of(command(scalar, vectorized))["functions"][0]["change"], -30);
 }
 
 TEST_F(Diff, AGateThatComparesNothingFails) {

@@ -38,8 +38,8 @@ TEST(HexText, EverySpellingGivesTheSameBytes) {
            "0000000 0148 41d8 0050\n0000005",
            "000000 48 01 d8 41 50  >H..AP<\n000005",
            "0x1190 <f+16>:\t0x48\t0x01\t0xd8\n0x1193 <f+19>:\t0x41\t0x50",
-           "a.o:     file format elf64-x86-64\n\nContents of section .text:\n 0000 4801d841 50   "
-           "H..AP",
+           ("a.o:     file format elf64-x86-64\n\nContents of section .text:\n"
+            " 0000 4801d841 50   H..AP"),
            "Try this:\n```\n48\u00a001 d8 41 50\n```\nThanks",
        })
     EXPECT_EQ(hex_of(text), "4801d84150") << text;

@@ -96,9 +96,9 @@ TEST(Measure, StopsAtTheDeadlineAndReportsAllProgress) {
 }
 
 TEST(Measure, TimesWhatIsGenerated) {
-  std::vector<Bytes> blocks;
-  for (std::size_t seed = 0; seed < 600; ++seed)
-    blocks.push_back(random_sequence(seed, 1 + seed % 16, seed % 3 == 0));
+  std::vector<Bytes> blocks(600);
+  for (std::size_t seed = 0; seed < blocks.size(); ++seed)
+    blocks[seed] = random_sequence(seed, 1 + seed % 16, seed % 3 == 0);
   for (std::size_t index = 0; index < timeable_forms().size(); index += 20)
     for (Probe& probe : probes_for(timeable_forms()[index])) blocks.push_back(probe.bytes);
   Options options = hasty;

@@ -10,7 +10,7 @@ namespace {
 using namespace trees;
 
 /// Tree i adds 2 to the power i if feature 1 exceeds i.
-Ensemble stumps(int count) {
+Ensemble stumps(std::uint8_t count) {
   Ensemble ensemble;
   for (std::uint8_t i = 0; i < count; ++i) {
     ensemble.roots.push_back(ensemble.nodes.size());

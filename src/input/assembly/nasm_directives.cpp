@@ -89,7 +89,7 @@ bool read_nasm_or_masm_directive(AssemblyState& state, StringRef statement) {
   StringRef first = take_word(statement);
   // Compiler Explorer demangles the name before these.
   if (statement.ends_with(" PROC") || statement.ends_with(" ENDP")) {
-    first = StringRef(first.data(), statement.end() - first.data()).drop_back(5).rtrim();
+    first = StringRef(first.begin(), statement.end() - first.begin()).drop_back(5).rtrim();
     statement = statement.take_back(4);
   }
   const StringRef arguments = statement;

@@ -127,8 +127,9 @@ std::string substitute(StringRef text, const Definitions& definitions) {
     std::size_t added = result.size();
     result = replace_words(result, [&](StringRef word) {
       const auto found = definitions.find(std::string_view(word));
-      if (found == definitions.end() || (added += found->second.size()) > longest)
-        return word.str();
+      if (found == definitions.end()) return word.str();
+      added += found->second.size();
+      if (added > longest) return word.str();
       changed = true;
       return found->second;
     });

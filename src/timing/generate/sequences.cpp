@@ -38,8 +38,8 @@ bool mixes_well(const Pattern& pattern) {
   if (!pattern.accesses_memory) return true;
   return !is_division(pattern.decoded) && !name.starts_with("bt") && !has("xchg") &&
          !has("maskmov") && !has("pushf") && name != "leave" && name != "xlat" &&
-         !(info.meta.category == ZYDIS_CATEGORY_PUSH && info.operand_width == 16) &&
-         !(info.meta.category == ZYDIS_CATEGORY_POP && info.operand_width == 16);
+         (info.operand_width != 16 ||
+          (info.meta.category != ZYDIS_CATEGORY_PUSH && info.meta.category != ZYDIS_CATEGORY_POP));
 }
 
 Family family_of(const Pattern& pattern) {

@@ -49,7 +49,7 @@ class Fitter {
  public:
   Fitter(const CpuModel& start, const Examples& examples)
       : cpu_(start), examples_(examples), all_(examples.size()), predicted_(examples.size()) {
-    for (x86::FormId form = 0; form < samples_.size(); ++form)
+    for (std::size_t form = 0; form < samples_.size(); ++form)
       if (start.row_of(form) != CpuModel::no_row) cpu_.give_own_row(form);
     std::iota(all_.begin(), all_.end(), 0);
     std::ranges::shuffle(all_, random_);

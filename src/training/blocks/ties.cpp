@@ -40,7 +40,7 @@ std::vector<Tie> find_ties(const cost::CpuModel& cpu, const Examples& examples,
       examples_of[instruction.form].push_back(i);
 
   Forms forms;
-  for (x86::FormId form = 0; form < samples.size(); ++form)
+  for (std::size_t form = 0; form < samples.size(); ++form)
     if (cpu.row_of(form) != cost::CpuModel::no_row) forms.push_back(form);
   std::ranges::stable_sort(forms, std::greater(),
                            [&](auto form) { return examples_of[form].size(); });

@@ -95,6 +95,7 @@ std::vector<CalibrationScores> calibrate(const CalibrationOptions& options) {
 
   const cost::CpuModel uncalibrated = cost::llvm_model("native");
   std::vector<CalibrationScores> scores;
+  scores.reserve(sets.size());
   for (std::size_t i = 0; i < sets.size(); ++i)
     scores.push_back({sets[i].name, score(held_out[i], predict_all(model, held_out[i])),
                       score(held_out[i], predict_all(uncalibrated, held_out[i]))});

@@ -118,6 +118,7 @@ std::size_t rows_to_resume_after(const std::string& partial, const std::string& 
 Examples labelled_sequences(const SequenceSet& set) {
   const timing::Sequences sequences(set.features);
   std::vector<Bytes> blocks;
+  blocks.reserve(set.count);
   for (std::size_t row = 0; row < set.count; ++row)
     blocks.push_back(sequence_of_row(set, sequences, row));
   const std::vector<timing::Measurement> labels = label(set, blocks, 0);

@@ -102,6 +102,7 @@ TEST(BranchCommands, PredictsTheSamples) {
   EXPECT_LT(lines.at(10), 0.01);  // longjmp
   EXPECT_GT(lines.at(16), 0.9);   // The loop in a function that never returns.
   EXPECT_GT(lines.at(17), 0.5);   // setjmp() == 0
+  EXPECT_LT(predicted("tests/cases/branch_exceptions.cpp").at(10), 0.001);  // throw
   EXPECT_NEAR(predicted("tests/cases/branch_hints.cpp -- -std=c++20").at(14), 0.3, 1e-4);
 }
 

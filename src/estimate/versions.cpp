@@ -1,0 +1,102 @@
+#include "estimate/versions.h"
+
+#include <numeric>
+#include <ranges>
+
+namespace cyclecast::estimate {
+namespace {
+
+/// For each block, the loop that it heads, or null.
+using Headed = std::vector<const Loop*>;
+
+bool are_versions(const Loop& one, const Loop& other) {
+  return one.place.line != 0 && one.place.line == other.place.line &&
+         one.place.file == other.place.file && one.depth == other.depth;
+}
+
+/// The graph without the edges that repeat a loop.
+NodeLists forward_edges(const Function& function, const Headed& headed) {
+  NodeLists forward(headed.size());
+  for (BlockIndex from = 0; from < forward.size(); ++from)
+    for (const auto& [next, probability] : function.blocks()[from].successors)
+      if (!headed[next] || !headed[next]->contains(from)) forward[from].push_back(next);
+  return forward;
+}
+
+/// Whether a narrower version lies a few blocks ahead, by a way that avoids the wide one.
+bool leads_to_narrower(BlockIndex start, const Loop& wide, const NodeLists& forward,
+                       const Headed& headed) {
+  constexpr std::size_t most_blocks = 12;
+  std::vector<BlockIndex> found = {start};
+  for (std::size_t i = 0; i < std::min(found.size(), most_blocks); ++i) {
+    if (const Loop* loop = headed[found[i]]) {
+      if (are_versions(*loop, wide) && loop->place.copies < wide.place.copies) return true;
+      continue;
+    }
+    for (const BlockIndex next : forward[found[i]])
+      if (std::ranges::count(found, next) == 0) found.push_back(next);
+  }
+  return false;
+}
+
+/// Walks back from the loop, and turns each of its guards toward it. Says whether there was one.
+bool turn_guards(const Loop& wide, Function& function, const NodeLists& predecessors,
+                 const NodeLists& forward, const Headed& headed) {
+  constexpr double bypassed = 0.001;
+  bool turned = false;
+  std::vector<BlockIndex> before = predecessors[wide.header];
+  std::erase_if(before, [&](BlockIndex block) { return wide.contains(block); });
+  for (BlockIndex toward = wide.header, steps = 0; before.size() == 1 && steps < 16; ++steps) {
+    const BlockIndex guard = before.front();
+    const auto& successors = function.blocks()[guard].successors;
+    if (successors.size() > 2) break;
+    if (successors.size() == 2) {
+      const std::size_t other = successors[0].block == toward;
+      if (!leads_to_narrower(successors[other].block, wide, forward, headed)) break;
+      function.flow.edges[guard][other] = bypassed;
+      function.flow.edges[guard][1 - other] = 1 - bypassed;
+      turned = true;
+    }
+    before = predecessors[toward = guard];
+  }
+  return turned;
+}
+
+/// Finds the flow again from the proportions of each block's edges and the loops' trips.
+void spread_flow(Function& function, const NodeLists& forward, const Headed& headed) {
+  std::vector<double> arriving(headed.size());
+  arriving[0] = 1;
+  const NodeLists order = strong_components(forward);
+  for (const BlockIndex block : order | std::views::reverse | std::views::join) {
+    const double count = arriving[block] * (headed[block] ? headed[block]->trips : 1);
+    std::vector<double>& edges = function.flow.edges[block];
+    const double total = std::reduce(edges.begin(), edges.end());
+    function.flow.blocks[block] = count;
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      edges[i] = count * (total > 0 ? edges[i] / total : 1.0 / edges.size());
+      arriving[function.blocks()[block].successors[i].block] += edges[i];
+    }
+  }
+}
+
+}  // namespace
+
+std::uint32_t widest_version(const Loop& loop, const Function& function) {
+  std::uint32_t copies = loop.place.copies;
+  for (const Loop& other : function.loops)
+    if (are_versions(loop, other)) copies = std::max(copies, other.place.copies);
+  return copies;
+}
+
+void prefer_widest_versions(Function& function, const NodeLists& predecessors) {
+  Headed headed(function.blocks().size());
+  for (const Loop& loop : function.loops) headed[loop.header] = &loop;
+  const NodeLists forward = forward_edges(function, headed);
+  bool turned = false;
+  for (const Loop& loop : function.loops)
+    if (loop.place.copies > 1 && loop.place.copies == widest_version(loop, function))
+      turned |= turn_guards(loop, function, predecessors, forward, headed);
+  if (turned) spread_flow(function, forward, headed);
+}
+
+}  // namespace cyclecast::estimate
