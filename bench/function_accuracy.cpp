@@ -140,6 +140,10 @@ void print_diffs(const std::map<std::string, Variants>& programs) {
           const double ratio = after.measured.at(name) / before.measured.at(name);
           const double spread = std::max(ratio, 1 / ratio);
           if (is_edit && spread < 1.03) false_alarms.add(change.cost > 10);
+          if (is_edit ? spread < 1.03 && change.cost > 10
+                      : spread > 1.1 && change.total() * (ratio - 1) <= 0)
+            fmt::print(stderr, "{}, {} to {}: measured {:+.0f}%, estimated {:+.0f}%\n", name, first,
+                       second, 100 * (ratio - 1), change.total());
           if (!is_edit && spread > 1.1) named_faster.add(change.total() * (ratio - 1) > 0);
         }
       }

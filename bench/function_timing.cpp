@@ -12,7 +12,7 @@
 namespace cyclecast::bench {
 
 std::map<std::string, Thunk> load_cases(const std::string& library) {
-  void* const handle = dlopen(library.c_str(), RTLD_NOW);
+  void* const handle = dlopen(library.c_str(), RTLD_LAZY);
   if (!handle) fail("{}", dlerror());
   const auto find = [&](const std::string& name) {
     return reinterpret_cast<Thunk>(dlsym(handle, name.c_str()));

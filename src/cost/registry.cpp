@@ -61,14 +61,19 @@ std::vector<Identity> known_cpus() {
 
 CpuModel model_for_cpu(std::string_view name) {
   const Cpu cpu = find_cpu(name);
-  const Identity identity = best_identity(cpu);
-  if (identity.source == llvm_source) return llvm_model(cpu);
+  if (!is_calibrated(cpu)) return shipped_model(name);
   const std::string path = calibration_path(cpu.canonical_name);
-  CpuModel model =
-      identity.source == calibrated_source
-          ? parse_cpu_model(read_file(path), path)
-          : parse_cpu_model(find_shipped("fitted", cpu.canonical_name)->contents, name);
-  model.identity = identity;
+  CpuModel model = parse_cpu_model(read_file(path), path);
+  model.identity = best_identity(cpu);
+  return model;
+}
+
+CpuModel shipped_model(std::string_view name) {
+  const Cpu cpu = find_cpu(name);
+  const EmbeddedFile* fitted = find_shipped("fitted", cpu.canonical_name);
+  if (!fitted) return llvm_model(cpu);
+  CpuModel model = parse_cpu_model(fitted->contents, name);
+  model.identity = {cpu.name, std::string(shipped_source)};
   return model;
 }
 

@@ -22,6 +22,9 @@ std::vector<Identity> known_cpus();
 /// the nearest known one, and for a damaged calibration.
 CpuModel model_for_cpu(std::string_view name);
 
+/// The same without the user's calibration, and so the same on every machine.
+CpuModel shipped_model(std::string_view name);
+
 /// The same, but always from LLVM's tables.
 CpuModel llvm_model(std::string_view name);
 

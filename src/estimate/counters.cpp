@@ -21,18 +21,27 @@ const x86::Instruction* last_writer(x86::Block block, x86::LocationSet locations
   return found == block.rend() ? nullptr : &*found;
 }
 
-/// By how much the register changes, if just one instruction of the loop writes it.
-std::int64_t step_of(x86::LocationSet counter, const Loop& loop, const Function& function) {
+const x86::Instruction* only_writer(x86::LocationSet locations, const Loop& loop,
+                                    const Function& function) {
   const x86::Instruction* writer = nullptr;
   for (const BlockIndex block : loop.blocks)
     for (const x86::Instruction& instruction : function.instructions[block])
-      if ((instruction.written & counter) != 0 && std::exchange(writer, &instruction)) return 0;
-  if (!writer) return 0;
-  if (writer->arithmetic == Arithmetic::address && (writer->read & general_registers) == counter &&
-      writer->operands.index == x86::location::none)
-    return writer->displacement;
+      if ((instruction.written & locations) != 0 && std::exchange(writer, &instruction))
+        return nullptr;
+  return writer;
+}
+
+/// By how much the register's only writer changes it, or 0. The sum may come by another register.
+std::int64_t step_of(x86::LocationSet counter, const x86::Instruction* writer, const Loop& loop,
+                     const Function& function) {
   if (writer->arithmetic == Arithmetic::add_constant) return writer->immediate;
-  return writer->arithmetic == Arithmetic::subtract_constant ? -writer->immediate : 0;
+  if (writer->arithmetic == Arithmetic::subtract_constant) return -writer->immediate;
+  if (writer->arithmetic == Arithmetic::copy && !writer->has(x86::loads))
+    writer = only_writer(writer->read, loop, function);
+  const bool adds_offset = writer && writer->arithmetic == Arithmetic::address &&
+                           (writer->read & general_registers) == counter &&
+                           writer->operands.index == x86::location::none;
+  return adds_offset ? writer->displacement : 0;
 }
 
 /// The register's value on entry, if there is one way in and that sets it to a constant.
@@ -66,11 +75,14 @@ Counter counter_tested_in(BlockIndex block, const Loop& loop, const Function& fu
   for (x86::LocationSet tested = (test->read | test->written) & general_registers; tested != 0;
        tested &= tested - 1) {
     const x86::LocationSet counter = x86::set_of(std::countr_zero(tested));
-    const std::int64_t step = step_of(counter, loop, function);
+    const x86::Instruction* writer = only_writer(counter, loop, function);
+    const std::int64_t step = writer ? step_of(counter, writer, loop, function) : 0;
     if (step == 0) continue;
     const std::optional<double> start = start_of(counter, loop, function, predecessors);
     if (!start || test->has(x86::loads) || (compares && test->immediate_size == 0)) return {step};
-    const double trips = std::ceil(((compares ? test->immediate : 0) - *start) / step);
+    const bool tests_old_value = writer > test && writer <= &function.instructions[block].back();
+    const double trips =
+        std::ceil(((compares ? test->immediate : 0) - *start) / step) + tests_old_value;
     return trips >= 1 ? Counter{step, trips} : Counter{step};
   }
   return {};

@@ -11,9 +11,17 @@ namespace cyclecast::estimate {
 namespace {
 
 constexpr double most_trips = 1e12;
-/// For a loop that runs until its counter meets an unknown limit. Predicted probabilities give such
-/// loops under ten trips, but the time goes to the calls in which they are long.
-constexpr double usual_iterations = 64;
+/// For an inner loop that runs until its counter meets an unknown limit. Predicted probabilities
+/// give such loops under ten trips, but the time goes to the calls in which they are long.
+constexpr double usual_iterations = 200;
+
+/// Loops with a constant count do not count, since another build may unroll them fully.
+bool holds_unknown_loop(const Loop& loop, const Function& function, const NodeLists& predecessors) {
+  return std::ranges::any_of(function.loops, [&](const Loop& inner) {
+    return inner.depth > loop.depth && loop.contains(inner.header) &&
+           !find_counter(inner, function, predecessors).trips;
+  });
+}
 
 const TripCount* given_for(const Loop& loop, const Function& function, std::span<TripCount> given) {
   const std::string place = function.name_of(loop);
@@ -79,20 +87,22 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
       loop.trip_source = source;
       set_trips(loop, std::clamp(trips, 1.0, most_trips), function, predecessors);
     };
-    const double copies = loop.place.copies, widest = widest_version(loop, function);
+    const double copies = loop.place.copies, wider = next_wider_version(loop, function);
     const auto trips_for = [&](double iterations) {
-      return (copies == widest ? iterations : std::min(iterations, widest / 2)) / copies;
+      return (wider == 0 ? iterations : std::min(iterations, wider / 2)) / copies;
     };
     const std::size_t exits = exiting_blocks(loop, function).size();
     const Counter counter = find_counter(loop, function, predecessors);
     loop.step = counter.step;
     // Without lines, a loop cannot be told from what another leaves over.
-    const bool is_counted = exits == 1 && loop.place.line != 0 && (counter.step != 0 || widest > 1);
+    const bool is_counted = exits == 1 && loop.place.line != 0 &&
+                            (counter.step != 0 || copies > 1 || wider > 0) &&
+                            !holds_unknown_loop(loop, function, predecessors);
     if (exits == 0)
       settle(TripSource::endless, 1);
     else if (counter.trips && (exits == 1 || *counter.trips < loop.trips))
       settle(TripSource::constant, *counter.trips);
-    else if (is_counted && !profiled && (copies < widest || loop.trips * copies < usual_iterations))
+    else if (is_counted && !profiled && (wider > 0 || loop.trips * copies < usual_iterations))
       settle(TripSource::assumed, trips_for(usual_iterations));
     if (const TripCount* count = given_for(loop, function, given))
       settle(TripSource::user, trips_for(count->iterations));

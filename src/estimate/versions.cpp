@@ -81,10 +81,12 @@ void spread_flow(Function& function, const NodeLists& forward, const Headed& hea
 
 }  // namespace
 
-std::uint32_t widest_version(const Loop& loop, const Function& function) {
-  std::uint32_t copies = loop.place.copies;
+std::uint32_t next_wider_version(const Loop& loop, const Function& function) {
+  std::uint32_t copies = 0;
   for (const Loop& other : function.loops)
-    if (are_versions(loop, other)) copies = std::max(copies, other.place.copies);
+    if (are_versions(loop, other) && other.place.copies > loop.place.copies &&
+        (copies == 0 || other.place.copies < copies))
+      copies = other.place.copies;
   return copies;
 }
 
@@ -94,7 +96,7 @@ void prefer_widest_versions(Function& function, const NodeLists& predecessors) {
   const NodeLists forward = forward_edges(function, headed);
   bool turned = false;
   for (const Loop& loop : function.loops)
-    if (loop.place.copies > 1 && loop.place.copies == widest_version(loop, function))
+    if (loop.place.copies > 1 && next_wider_version(loop, function) == 0)
       turned |= turn_guards(loop, function, predecessors, forward, headed);
   if (turned) spread_flow(function, forward, headed);
 }

@@ -6,8 +6,8 @@
 
 namespace cyclecast::estimate {
 
-/// The most iterations of the source that any version of the loop does at a time.
-std::uint32_t widest_version(const Loop& loop, const Function& function);
+/// The copies of the version whose leftovers this one takes, or 0 if it is the widest.
+std::uint32_t next_wider_version(const Loop& loop, const Function& function);
 
 /// Makes the guards lead to the widest version, as they do if the loop is long and its arrays do
 /// not overlap. Every loop keeps its trips.

@@ -41,7 +41,7 @@ TEST_F(Diff, ListsTheLargestChangeFirstAndFailsTheGate) {
 TEST_F(Diff, AChangeOfProbabilityAloneIsNoChangeOfCost) {
   const std::string before =
       edited(multiplies, "n--", "__builtin_expect_with_probability(n-- != 0, 1, 0.99)");
-  const std::string after = edited(before, "0\\.99", "0.999");
+  const std::string after = edited(before, "0\\.99", "0.9995");
   const Json change = json_of(command(before, after))["functions"][0];
   EXPECT_NEAR(change["cost_change"], 0, 1);
   EXPECT_GT(change["frequency_change"], 300);
@@ -59,6 +59,14 @@ TEST_F(Diff, AVectorizedLoopIsFaster) {
       "void add(int* to, int* from, long n) {\n for (long i = 0; i < n; i++) to[i] += from[i]; }";
   const std::string scalar = edited(vectorized, "\n", "\n#pragma clang loop vectorize(disable)\n");
   EXPECT_LT(json_of(command(scalar, vectorized))["functions"][0]["change"], -30);
+}
+
+TEST_F(Diff, ANamedCpuIgnoresItsCalibration) {
+  const Outcome outcome = shell(
+      "mkdir -p $XDG_DATA_HOME/cyclecast && "
+      "cp tests/cost/version-1.model $XDG_DATA_HOME/cyclecast/skylake.model && " +
+      command(multiplies, multiplies) + " --mcpu skylake");
+  EXPECT_THAT(outcome.out, HasSubstr("skylake (shipped"));
 }
 
 TEST_F(Diff, AGateThatComparesNothingFails) {

@@ -1,3 +1,4 @@
+#include "cost/registry.h"
 #include "cyclecast/estimate_options.h"
 #include "cyclecast/subcommands.h"
 #include "report/html/pages.h"
@@ -11,6 +12,12 @@ struct Versions {
   std::optional<double> limit;
 };
 
+/// A gate for a named CPU must not depend on whether this machine has calibrated it.
+Model repeatable_model(const ModelOptions& options) {
+  if (options.cpus.size() != 1 || !options.path.empty()) return chosen_model(options);
+  return Model(std::make_shared<cost::CpuModel>(cost::shipped_model(options.cpus.front())));
+}
+
 void check_limit(std::span<const estimate::Change> changes, double limit) {
   const auto count =
       std::ranges::count_if(changes, [&](const auto& each) { return each.cost > limit; });
@@ -21,7 +28,7 @@ void check_limit(std::span<const estimate::Change> changes, double limit) {
 }
 
 void print_diff(const Versions& versions, EstimateOptions& options) {
-  const Model model = chosen_model(options.model);
+  const Model model = repeatable_model(options.model);
   const estimate::Build old_build = estimate::load_build({versions.before}, options.build);
   const estimate::Build new_build = estimate::load_build({versions.after}, options.build);
   const estimate::Estimate before = estimate::estimate(old_build, model, options.trip_counts);

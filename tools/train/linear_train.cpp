@@ -97,6 +97,11 @@ void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
               {"variance", Weighting::variance},
               {"relative", Weighting::relative}},
              "Weigh blocks by inverse variance, or so as to fit the relative error");
+  command
+      .add_option("--least-pair-count", linear.least_pair_count,
+                  "Fit only pairs that occur this often")
+      ->check(CLI::Range(1, 255))
+      ->capture_default_str();
   command.add_option("--ridge", linear.solver.ridge, "The weight of the coefficients' squares")
       ->check(CLI::Range(0.0, 1e12));
   add_choice(

@@ -15,6 +15,7 @@
 #include "training/blocks/contention_fit.h"
 #include "training/blocks/edits.h"
 #include "training/blocks/ties.h"
+#include "x86/forms.h"
 
 namespace cyclecast::training {
 namespace {
@@ -38,11 +39,22 @@ Indices at_most(Indices indices, std::size_t count) {
   return indices.first(std::min(count, indices.size()));
 }
 
-/// An x87 block that is far slower than its instructions has met an empty register or a denormal.
+/// The model assumes that no instruction needs a microcode assist. x87 code does if it meets an
+/// empty register or a denormal, and a masked move if its mask hides a page that is not mapped.
 bool needs_assists(const Example& example, float predicted) {
-  return example.cycles > 8 * predicted && std::ranges::any_of(example.block, [](const auto& each) {
-           return each.has(x86::uses_x87);
-         });
+  const auto is_prone = [](const x86::Instruction& instruction) {
+    return instruction.has(x86::uses_x87) ||
+           x86::forms()[instruction.form].name.find("maskmov") != std::string_view::npos;
+  };
+  return example.cycles > 3 * predicted && std::ranges::any_of(example.block, is_prone);
+}
+
+/// Only moves and additions can be done by the renamer, in no time. A chain through two forms does
+/// not say how to share its cycles, and must not make one of them free.
+float least_latency(const FormCost& cost, const x86::Instruction& sample) {
+  const bool may_be_free =
+      sample.has(x86::loads | x86::stores) || sample.arithmetic != x86::Arithmetic::unknown;
+  return may_be_free ? 0 : std::min(cost.latency, 1.0F);
 }
 
 class Fitter {
@@ -170,6 +182,7 @@ class Fitter {
       for (std::size_t i = 0; i < old.size(); ++i) {
         FormCost cost = old[i];
         edits[choice](cost, samples_[tie.forms[i]]);
+        if (cost.latency < least_latency(old[i], samples_[tie.forms[i]])) cost = old[i];
         cpu_.set_row(cpu_.row_of(tie.forms[i]), cost);
         changed |= cost != old[i];
       }

@@ -84,9 +84,23 @@ class Fitter {
     model_.features.carried = options_.carried;
     model_.takes_maximum = options_.takes_maximum;
     model_.coefficients.resize(model_.features.size());
+    if (options_.extra == Extra::pairs) count_pairs();
     // An instruction costs more on a chain than it does on average.
     for (std::size_t form = 0; options_.takes_maximum && form < forms(); ++form)
       model_.coefficients[forms() + form] = 2 * model_.coefficients[form];
+  }
+
+  void count_pairs() {
+    pair_counts_.resize(model_.features.size());
+    for (const Example& example : examples_)
+      model_.features.for_each_extra(example.block, *scratch_, [&](std::size_t pair, float) {
+        pair_counts_[pair] += pair_counts_[pair] < options_.least_pair_count;
+      });
+  }
+
+  bool is_rare_pair(std::size_t feature) const {
+    return feature >= forms() && !pair_counts_.empty() &&
+           pair_counts_[feature] < options_.least_pair_count;
   }
 
   /// By what an instruction costs when it is on the path.
@@ -121,7 +135,7 @@ class Fitter {
 
     const bool extra_is_larger = sums[1] > sums[0];
     for (const auto& [feature, value] : entries_)
-      if (stage_of(feature) == stage &&
+      if (!is_rare_pair(feature) && stage_of(feature) == stage &&
           (!model_.takes_maximum || (feature >= forms()) == extra_is_larger))
         rows.add(feature, value);
     const double fitted = model_.takes_maximum ? sums[extra_is_larger] : sums[0] + sums[1];
@@ -145,6 +159,7 @@ class Fitter {
   FormVariances variances_;
   std::vector<int> block_stages_;
   std::vector<int> form_stages_;
+  std::vector<std::uint8_t> pair_counts_;  ///< By feature, up to the least that is needed.
   int first_stage_ = 0;
   cost::linear::LinearModel model_;
   std::vector<learn::Convergence> solves_;

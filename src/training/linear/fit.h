@@ -19,6 +19,8 @@ struct LinearOptions {
   bool takes_maximum = false;
   /// How often to find the paths again, with the weights that the last fit suggests.
   int refits = 0;
+  /// A pair that occurs less often than this gets no coefficient: it would only fit noise, slowly.
+  int least_pair_count = 5;
   /// Between the variance classes, each of which is a stage. None for a single stage.
   std::vector<double> thresholds;
   Weighting weighting = Weighting::none;

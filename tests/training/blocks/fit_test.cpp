@@ -50,6 +50,14 @@ TEST(Fit, RecoversALatencyAndAWidthThatLlvmHasWrong) {
   EXPECT_LT(training::score(held_out, training::predict_all(fitted, held_out)).mean_error, 0.015);
 }
 
+TEST(Fit, DoesNotLearnFromAssists) {
+  const cost::CpuModel start = cost::llvm_model("skylake");
+  x86::Decoder decoder;
+  const Examples examples(20, *training::make_example(from_hex("c4e2458c3f"), 250, decoder));
+  const char* form = "vpmaskmovd ymm, ymm, m256";
+  EXPECT_EQ(cost_of(training::fit(start, examples), form), cost_of(start, form));
+}
+
 TEST(Split, HoldsOutAFifthAndNeverChanges) {
   std::string held_out;
   for (std::uint8_t byte = 0; byte < 16; ++byte)
