@@ -16,7 +16,7 @@ namespace {
 using training::Example;
 using training::Examples;
 
-constexpr std::size_t most_pairs = 3000;
+constexpr std::size_t most_pairs = 2000;
 
 std::vector<Bytes> instructions_of(const Example& example) {
   std::vector<Bytes> instructions;
@@ -55,7 +55,8 @@ Examples timed_pairs(const Examples& pool) {
     blocks.push_back(example.bytes);
     blocks.push_back(edited(example, pool[random() % pool.size()], random));
   }
-  const std::vector<timing::Measurement> timings = timing::measure(blocks);
+  const std::vector<timing::Measurement> timings =
+      timing::measure(blocks, {.processes = 3, .patience = std::chrono::seconds(60)});
   Examples pairs;
   x86::Decoder decoder;
   for (std::size_t i = 0; i < blocks.size(); i += 2) {

@@ -26,7 +26,7 @@ std::map<std::string, Thunk> load_cases(const std::string& library) {
 }
 
 std::vector<double> time_calls(const std::vector<Thunk>& thunks) {
-  constexpr std::size_t wanted = 21, most_rounds = 400;
+  constexpr std::size_t wanted = 9, most_rounds = 600;
   constexpr double ticks_per_reading = 40'000;
   const auto ticks_per_call = [](Thunk thunk, int calls) {
     return 1.0 / calls * timing::ticks_of([&] {
@@ -55,7 +55,8 @@ std::vector<double> time_calls(const std::vector<Thunk>& thunks) {
     unclean += calm[i].empty();
     std::vector<double>& readings = calm[i].empty() ? noisy[i] : calm[i];
     std::ranges::sort(readings);
-    medians.push_back(readings[readings.size() / 2]);
+    // Noise only adds time.
+    medians.push_back(readings[calm[i].empty() ? 0 : readings.size() / 2]);
   }
   if (unclean > 0) warn("{} of {} timings had no calm reading", unclean, thunks.size());
   return medians;
