@@ -48,9 +48,10 @@ std::vector<Tie> find_ties(const cost::CpuModel& cpu, const Examples& examples,
   const auto cost_of = [&](x86::FormId form) { return cpu.cost(cpu.row_of(form)); };
   const auto kind_of = [&](x86::FormId form) {
     const bool is_masked = x86::forms()[form].name.find("{k}") != std::string_view::npos;
-    return std::pair(
-        samples[form].traits & (x86::loads | x86::stores | x86::vector | x86::pushes | x86::pops),
-        is_masked);
+    // Data without jumps, such as BHive's, must not change them through forms of equal cost.
+    constexpr std::uint32_t kinds = x86::loads | x86::stores | x86::vector | x86::pushes |
+                                    x86::pops | x86::conditional_jump | x86::always_jumps;
+    return std::pair(samples[form].traits & kinds, is_masked);
   };
   const auto mnemonic = [](x86::FormId form) { return mnemonic_of(x86::forms()[form].name); };
   // Placeholders are alike only in being unknown.

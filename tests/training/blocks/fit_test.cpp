@@ -58,6 +58,16 @@ TEST(Fit, DoesNotLearnFromAssists) {
   EXPECT_EQ(cost_of(training::fit(start, examples), form), cost_of(start, form));
 }
 
+TEST(Fit, DataWithoutJumpsLeavesThemAlone) {
+  const cost::CpuModel start = cost::llvm_model("skylake");
+  x86::Decoder decoder;
+  const Examples examples(20, *training::make_example(from_hex("0fbae105"), 1, decoder));  // bt
+  const cost::CpuModel fitted = training::fit(start, examples);
+  EXPECT_NEAR(training::predict_all(fitted, examples).front(), 1, 0.05);
+  for (const cost::CpuModel& cpu : {fitted, cost::shipped_model("skylake")})
+    EXPECT_EQ(cost_of(cpu, "jz rel8"), cost_of(start, "jz rel8"));
+}
+
 TEST(Split, HoldsOutAFifthAndNeverChanges) {
   std::string held_out;
   for (std::uint8_t byte = 0; byte < 16; ++byte)
