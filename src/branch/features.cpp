@@ -34,6 +34,9 @@ Safeguards safeguards_of(const Branch& branch) {
   Safeguards safeguards;
   if (function[branch.successor(0)].dead_end != function[branch.successor(1)].dead_end)
     safeguards.dead_end_probability = function[branch.block].llvm_probability;
+  if (const Loop* loop = function.loops.getLoopFor(branch.block);
+      loop && loop->getExitingBlock() == branch.block)
+    safeguards.loop_probability = function[branch.block].llvm_probability;
   const CallBase* call = real_call(*branch.test.subject);
   if (call && call->getCalledFunction() &&
       library_kind(*call->getCalledFunction()) == Library::set_jump)

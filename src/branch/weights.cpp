@@ -51,6 +51,7 @@ void write_weights(Module& module, const trees::Ensemble& model, bool all_sites)
     if (function.hasOptNone() || function.hasFnAttribute(Attribute::Naked) ||
         hinted_probability(branch))
       return;
+    if (!all_sites && branch.safeguards.loop_probability) return;
     float probability = std::clamp(trees::predict(model, branch.features), 0.F, 1.F);
     if (!all_sites) probability = branch.safeguards.apply(probability);
     set_weights(branch.instruction, probability);

@@ -21,13 +21,18 @@ const x86::Instruction* last_writer(x86::Block block, x86::LocationSet locations
   return found == block.rend() ? nullptr : &*found;
 }
 
+/// Tail duplication may have copied it into several blocks.
 const x86::Instruction* only_writer(x86::LocationSet locations, const Loop& loop,
                                     const Function& function) {
   const x86::Instruction* writer = nullptr;
+  BlockIndex writers_block = 0;
   for (const BlockIndex block : loop.blocks)
-    for (const x86::Instruction& instruction : function.instructions[block])
-      if ((instruction.written & locations) != 0 && std::exchange(writer, &instruction))
-        return nullptr;
+    for (const x86::Instruction& instruction : function.instructions[block]) {
+      if ((instruction.written & locations) == 0) continue;
+      if (writer && (*writer != instruction || block == writers_block)) return nullptr;
+      writer = &instruction;
+      writers_block = block;
+    }
   return writer;
 }
 

@@ -112,4 +112,15 @@ std::vector<BlockIndex> exiting_blocks(const Loop& loop, const Function& functio
   return exiting;
 }
 
+bool has_one_exit_test(const Loop& loop, const Function& function) {
+  const std::vector<BlockIndex> exiting = exiting_blocks(loop, function);
+  const auto is_copy = [&](BlockIndex index) {
+    const input::MappedBlock& block = function.blocks()[index];
+    return !block.places.empty() && block.places.back().line == loop.place.line &&
+           std::ranges::count(block.successors, loop.header,
+                              &input::MappedBlock::Successor::block) > 0;
+  };
+  return exiting.size() == 1 || std::ranges::all_of(exiting, is_copy);
+}
+
 }  // namespace cyclecast::estimate

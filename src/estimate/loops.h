@@ -19,4 +19,7 @@ double entries_of(const Loop& loop, const Function& function, const NodeLists& p
 /// The blocks that can leave the loop, other than by an exception.
 std::vector<BlockIndex> exiting_blocks(const Loop& loop, const Function& function);
 
+/// Or copies of one, which tail duplication makes: each repeats the loop, from the same line.
+bool has_one_exit_test(const Loop& loop, const Function& function);
+
 }  // namespace cyclecast::estimate

@@ -11,8 +11,8 @@ namespace cyclecast::estimate {
 namespace {
 
 constexpr double most_trips = 1e12;
-/// For an inner loop that runs until its counter meets an unknown limit. Predicted probabilities
-/// give such loops under ten trips, but the time goes to the calls in which they are long.
+/// For an inner loop that runs until its counter meets an unknown limit. The time goes to the calls
+/// in which such a loop is long, and one count for all keeps different builds comparable.
 constexpr double usual_iterations = 200;
 
 /// Loops with a constant count do not count, since another build may unroll them fully.
@@ -95,14 +95,15 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
     const Counter counter = find_counter(loop, function, predecessors);
     loop.step = counter.step;
     // Without lines, a loop cannot be told from what another leaves over.
-    const bool is_counted = exits == 1 && loop.place.line != 0 &&
+    const bool is_placed = loop.place.line != 0 || function.loops.size() == 1;
+    const bool is_counted = is_placed && has_one_exit_test(loop, function) &&
                             (counter.step != 0 || copies > 1 || wider > 0) &&
                             !holds_unknown_loop(loop, function, predecessors);
     if (exits == 0)
       settle(TripSource::endless, 1);
     else if (counter.trips && (exits == 1 || *counter.trips < loop.trips))
       settle(TripSource::constant, *counter.trips);
-    else if (is_counted && !profiled && (wider > 0 || loop.trips * copies < usual_iterations))
+    else if (is_counted && !profiled && (wider > 0 || copies > 1 || loop.trips < usual_iterations))
       settle(TripSource::assumed, trips_for(usual_iterations));
     if (const TripCount* count = given_for(loop, function, given))
       settle(TripSource::user, trips_for(count->iterations));

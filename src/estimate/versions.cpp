@@ -52,7 +52,11 @@ bool turn_guards(const Loop& wide, Function& function, const NodeLists& predeces
     if (successors.size() > 2) break;
     if (successors.size() == 2) {
       const std::size_t other = successors[0].block == toward;
-      if (!leads_to_narrower(successors[other].block, wide, forward, headed)) break;
+      // The test for no iterations at all is a copy of the loop's own.
+      const std::vector<input::Place>& places = function.blocks()[guard].places;
+      const bool skips_loop = !places.empty() && places.back().line == wide.place.line &&
+                              (wide.place.line != 0 || !turned);
+      if (!skips_loop && !leads_to_narrower(successors[other].block, wide, forward, headed)) break;
       function.flow.edges[guard][other] = bypassed;
       function.flow.edges[guard][1 - other] = 1 - bypassed;
       turned = true;
@@ -96,7 +100,7 @@ void prefer_widest_versions(Function& function, const NodeLists& predecessors) {
   const NodeLists forward = forward_edges(function, headed);
   bool turned = false;
   for (const Loop& loop : function.loops)
-    if (loop.place.copies > 1 && next_wider_version(loop, function) == 0)
+    if (next_wider_version(loop, function) == 0 && has_one_exit_test(loop, function))
       turned |= turn_guards(loop, function, predecessors, forward, headed);
   if (turned) spread_flow(function, forward, headed);
 }

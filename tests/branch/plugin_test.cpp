@@ -96,6 +96,13 @@ TEST(Plugin, LeavesOptnoneAndUnpredictableAlone) {
 }
 #endif
 
+TEST(Plugin, ALoopIsStillVectorized) {
+  EXPECT_THAT(
+      run("echo 'void add(int* a, int* b, long n) { for (long i = 0; i < n; i++) a[i] += b[i]; }' |"
+          "clang-22 -O2 $F -Rpass=loop-vectorize -xc -c -o $T/a.o - 2>&1"),
+      HasSubstr("vectorized loop"));
+}
+
 TEST(Plugin, WritesNothingWhenAProfileIsMadeOrUsed) {
   run(R"(C='clang-22 -O2 tests/cases/branch_setjmp.c'
       same() { $C "$@" -S -emit-llvm -o $T/plain.ll; $C "$@" $F -S -emit-llvm -o - | cmp - $T/plain.ll; }

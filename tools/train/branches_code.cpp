@@ -44,7 +44,9 @@ void predict(const CodeOptions& options) {
     const BranchRecord& record = table.records[i];
     const float probability =
         record.hinted ? predictions[i] : record.safeguards.apply(predictions[i]);
-    const char* source = record.hinted ? "hint" : "model";
+    const char* source = record.hinted                        ? "hint"
+                         : record.safeguards.loop_probability ? "llvm"
+                                                              : "model";
     const auto percent = [](float share) { return fmt::format("{:.1f}%", 100 * share); };
     const auto rounded = [](double share) { return std::round(share * 1e6) / 1e6; };
     if (options.json) {
