@@ -4,12 +4,12 @@
 #include <llvm/BinaryFormat/Magic.h>
 
 #include <filesystem>
-#include <future>
 
 #include "estimate/compile_commands.h"
 #include "input/text.h"
 #include "process/process.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/progress.h"
 
 namespace cyclecast::estimate {
@@ -22,7 +22,8 @@ constexpr std::string_view analyses = "-pgo-analysis-map=func-entry-count,bb-fre
 ProcessResult compile(const Compilation& unit, const BuildOptions& options) {
   Command command{.arguments = {"clang-22", "-O2"}, .folder = unit.folder};
   // The answer must not depend on what the caller's shell tells the plugin.
-  for (const char* variable : {"CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_ALL_SITES"})
+  for (const char* variable :
+       {"CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_ALL_SITES", "CYCLECAST_SOURCES"})
     command.environment[variable] = "";
   const std::vector<std::string> own = {"-fpass-plugin=" + options.plugin(),
                                         "-gline-tables-only",
@@ -41,19 +42,15 @@ ProcessResult compile(const Compilation& unit, const BuildOptions& options) {
 
 void add_compiled(std::span<const Compilation> units, const BuildOptions& options, Build& build) {
   Progress progress("Compiling", units.size());
-  std::vector<std::future<ProcessResult>> running;
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    while (running.size() < std::min<std::size_t>(units.size(), i + options.jobs))
-      running.push_back(std::async(std::launch::async, compile, std::cref(units[running.size()]),
-                                   std::cref(options)));
-    const ProcessResult result = running[i].get();
+  const auto compile_unit = [&](std::size_t i) { return compile(units[i], options); };
+  run_in_order(units.size(), options.jobs, compile_unit, [&](std::size_t i, const auto& result) {
     fmt::print(stderr, "{}", result.err);
     if (result.status != 0) fail("{}: clang-22 could not compile it", units[i].file);
     if (result.out.empty())
       fail("{}: not C, C++, IR, a compile_commands.json or an ELF file", units[i].file);
     build.push_back(input::read_block_map(result.out, units[i].file));
     progress.advance();
-  }
+  });
 }
 
 /// Clang goes by the extension, which misleads it for headers and for LTO's object files.

@@ -32,7 +32,8 @@ const Function* find_counterpart(const Function& function, const Counterparts& o
 /// Whether an iteration of each loop stands for as much work in both.
 bool have_same_loops(const Function& before, const Function& after) {
   return std::ranges::equal(before.loops, after.loops, [](const Loop& old, const Loop& now) {
-    return old.depth == now.depth && (old.step == now.step || old.step == 0 || now.step == 0) &&
+    const std::int64_t old_step = old.counter.step, step = now.counter.step;
+    return old.depth == now.depth && (old_step == step || old_step == 0 || step == 0) &&
            old.place.copies == now.place.copies;
   });
 }

@@ -4,6 +4,7 @@
 #include <cyclecast/types.hpp>
 
 #include <algorithm>
+#include <optional>
 
 #include "input/block_map.h"
 #include "x86/instruction.h"
@@ -26,14 +27,20 @@ enum class TripSource : std::uint8_t {
   endless,  ///< Nothing leaves the loop, so one trip is counted.
 };
 
+/// A register that changes by a constant in each iteration, and that an exit of the loop tests.
+struct Counter {
+  std::int64_t step = 0;        ///< 0 if there is none.
+  std::optional<double> trips;  ///< If it runs between two constants. Other exits may come first.
+};
+
 struct Loop {
   BlockIndex header;
   std::vector<BlockIndex> blocks;  ///< In order, with those of the loops inside it.
   unsigned depth;                  ///< 1 if no other loop holds it.
   input::Place place;              ///< Of the jump that closes it.
   TripSource trip_source = TripSource::assumed;
-  double trips = 0;       ///< Iterations of the machine code, each time that it is entered.
-  std::int64_t step = 0;  ///< Of the counter that its exit tests, or 0 if there is none.
+  double trips = 0;  ///< Iterations of the machine code, each time that it is entered.
+  Counter counter;
 
   double cycles = 0;  ///< In one call, without callees.
   Bottleneck bottleneck = Bottleneck::unknown;

@@ -14,7 +14,7 @@ class PathFinder {
         left_(function.flow.edges),
         covered_(left_.size()),
         position_(left_.size(), unvisited) {
-    constexpr std::int64_t passes = 40;
+    constexpr std::int64_t passes = 16;
     for (BlockIndex block = 0; block < left_.size(); ++block) {
       if (left_[block].empty()) left_[block].push_back(function.flow.blocks[block]);
       budget_ += passes * work_of(block);

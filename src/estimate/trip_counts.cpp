@@ -16,11 +16,27 @@ constexpr double most_trips = 1e12;
 constexpr double usual_iterations = 200;
 
 /// Loops with a constant count do not count, since another build may unroll them fully.
-bool holds_unknown_loop(const Loop& loop, const Function& function, const NodeLists& predecessors) {
+bool holds_unknown_loop(const Loop& loop, const Function& function) {
   return std::ranges::any_of(function.loops, [&](const Loop& inner) {
-    return inner.depth > loop.depth && loop.contains(inner.header) &&
-           !find_counter(inner, function, predecessors).trips;
+    return inner.depth > loop.depth && loop.contains(inner.header) && !inner.counter.trips;
   });
+}
+
+/// The machine code's trips for that many iterations of the source. A narrower version of a loop
+/// gets only what the wider one leaves over.
+double trips_for(double iterations, const Loop& loop, const Function& function) {
+  const double wider = next_wider_version(loop, function);
+  return (wider == 0 ? iterations : std::min(iterations, wider / 2)) / loop.place.copies;
+}
+
+/// Whether it is an inner loop that runs until a counter meets a limit, and the compiler's
+/// frequencies are no guide to how long that takes.
+bool takes_usual_iterations(const Loop& loop, const Function& function) {
+  const bool is_transformed = loop.place.copies > 1 || next_wider_version(loop, function) > 0;
+  // Without lines, a loop cannot be told from what another leaves over.
+  const bool is_placed = loop.place.line != 0 || function.loops.size() == 1;
+  return is_placed && has_one_exit_test(loop, function) && !holds_unknown_loop(loop, function) &&
+         (is_transformed || (loop.counter.step != 0 && loop.trips < usual_iterations));
 }
 
 const TripCount* given_for(const Loop& loop, const Function& function, std::span<TripCount> given) {
@@ -79,6 +95,7 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
     const double entries = entries_of(loop, function, predecessors);
     loop.trips = entries > 0 ? std::max(function.flow.blocks[loop.header] / entries, 1.0) : 1;
     loop.trip_source = profiled ? TripSource::profile : TripSource::assumed;
+    loop.counter = find_counter(loop, function, predecessors);
   }
   if (!profiled) prefer_widest_versions(function, predecessors);
 
@@ -87,26 +104,15 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
       loop.trip_source = source;
       set_trips(loop, std::clamp(trips, 1.0, most_trips), function, predecessors);
     };
-    const double copies = loop.place.copies, wider = next_wider_version(loop, function);
-    const auto trips_for = [&](double iterations) {
-      return (wider == 0 ? iterations : std::min(iterations, wider / 2)) / copies;
-    };
     const std::size_t exits = exiting_blocks(loop, function).size();
-    const Counter counter = find_counter(loop, function, predecessors);
-    loop.step = counter.step;
-    // Without lines, a loop cannot be told from what another leaves over.
-    const bool is_placed = loop.place.line != 0 || function.loops.size() == 1;
-    const bool is_counted = is_placed && has_one_exit_test(loop, function) &&
-                            (counter.step != 0 || copies > 1 || wider > 0) &&
-                            !holds_unknown_loop(loop, function, predecessors);
     if (exits == 0)
       settle(TripSource::endless, 1);
-    else if (counter.trips && (exits == 1 || *counter.trips < loop.trips))
-      settle(TripSource::constant, *counter.trips);
-    else if (is_counted && !profiled && (wider > 0 || copies > 1 || loop.trips < usual_iterations))
-      settle(TripSource::assumed, trips_for(usual_iterations));
+    else if (loop.counter.trips && (exits == 1 || *loop.counter.trips < loop.trips))
+      settle(TripSource::constant, *loop.counter.trips);
+    else if (!profiled && takes_usual_iterations(loop, function))
+      settle(TripSource::assumed, trips_for(usual_iterations, loop, function));
     if (const TripCount* count = given_for(loop, function, given))
-      settle(TripSource::user, trips_for(count->iterations));
+      settle(TripSource::user, trips_for(count->iterations, loop, function));
   }
 }
 

@@ -1,7 +1,10 @@
 #include "input/elf_file.h"
 
+#include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/DebugInfo/DWARF/DWARFDebugFrame.h>
+
+#include <map>
 
 #include "input/llvm_errors.h"
 
@@ -25,6 +28,42 @@ void check_architecture(StringRef contents, const std::string& name) {
 }
 
 }  // namespace
+
+/// LLVM's own lookup also seeks the function and builds the file's path, for every address anew.
+class ElfFile::Lines {
+ public:
+  explicit Lines(const Object& object)
+      : dwarf_(llvm::DWARFContext::create(object,
+                                          llvm::DWARFContext::ProcessDebugRelocations::Process,
+                                          nullptr, "", llvm::consumeError, llvm::consumeError)) {}
+
+  SourceLine at(llvm::object::SectionedAddress address, Path path) {
+    llvm::DWARFCompileUnit* unit = dwarf_->getCompileUnitForCodeAddress(address.Address);
+    if (!unit) return {};
+    if (std::exchange(unit_, unit) != unit) {
+      table_ = dwarf_->getLineTableForUnit(unit);
+      files_.clear();
+    }
+    const std::uint32_t index = table_ ? table_->lookupAddress(address) : UINT32_MAX;
+    if (index == UINT32_MAX || table_->Rows[index].Line == 0) return {};
+    const llvm::DWARFDebugLine::Row& row = table_->Rows[index];
+    using Kind = llvm::DILineInfoSpecifier::FileLineInfoKind;
+    std::string& file = files_[{row.File, path}];
+    if (file.empty() &&
+        !table_->getFileNameByIndex(
+            row.File, unit->getCompilationDir(),
+            path == Path::absolute ? Kind::AbsoluteFilePath : Kind::RelativeFilePath, file))
+      return {};
+    return {file, row.Line, row.Discriminator};
+  }
+
+ private:
+  std::unique_ptr<llvm::DWARFContext> dwarf_;
+  // Of the last unit that was asked for.
+  const llvm::DWARFCompileUnit* unit_ = nullptr;
+  const llvm::DWARFDebugLine::LineTable* table_ = nullptr;
+  std::map<std::pair<unsigned, Path>, std::string> files_;
+};
 
 ElfFile::ElfFile(StringRef contents, std::string name) : name_(std::move(name)) {
   check_architecture(contents, name_);
@@ -66,17 +105,9 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> ElfFile::unwound_functions(
 }
 
 SourceLine ElfFile::source_line(std::uint64_t section, std::uint64_t address, Path path) {
-  using Kind = llvm::DILineInfoSpecifier::FileLineInfoKind;
   const ThrowOnFatalError guard(name_ + ": damaged ELF file");
-  if (!dwarf_)
-    dwarf_ =
-        llvm::DWARFContext::create(*object_, llvm::DWARFContext::ProcessDebugRelocations::Process,
-                                   nullptr, "", llvm::consumeError, llvm::consumeError);
-  const auto found = dwarf_->getLineInfoForAddress(
-      {address, section}, {path == Path::absolute ? Kind::AbsoluteFilePath : Kind::RelativeFilePath,
-                           llvm::DINameKind::None});
-  if (!found || found->Line == 0) return {};
-  return {found->FileName, found->Line, found->Discriminator};
+  if (!lines_) lines_ = std::make_unique<Lines>(*object_);
+  return lines_->at({address, section}, path);
 }
 
 }  // namespace cyclecast::input

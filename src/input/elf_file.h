@@ -10,10 +10,6 @@
 #include "input/text.h"
 #include "support/error.h"
 
-namespace llvm {
-class DWARFContext;
-}
-
 namespace cyclecast::input {
 
 class ElfFile {
@@ -46,7 +42,8 @@ class ElfFile {
  private:
   std::string name_;
   std::unique_ptr<Object> object_;
-  std::unique_ptr<llvm::DWARFContext> dwarf_;
+  class Lines;
+  std::unique_ptr<Lines> lines_;  ///< Made when first needed.
 };
 
 }  // namespace cyclecast::input

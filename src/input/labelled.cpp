@@ -53,6 +53,21 @@ std::string_view read_label(StringRef cell, std::string_view delimiters, double&
   return std::isfinite(cycles) && cycles > 0 ? "" : "the cycles must be positive and finite";
 }
 
+/// If `blocks generate` wrote the file: how many rows it had. Throws Failure if it is too new.
+std::optional<std::size_t> generated_rows(const std::vector<std::string>& comments,
+                                          const std::string& name) {
+  if (comments.empty()) return std::nullopt;
+  const Json heading = Json::parse(comments.front(), nullptr, /*allow_exceptions=*/false);
+  if (!heading.is_object() || heading.value("format", Json()) != blocks_format.name)
+    return std::nullopt;
+  return read_stored(blocks_format, comments.front(), name, [](const Json& made) {
+    const std::size_t count = made.at("count"), shard = made.at("shard").at(0),
+                      shards = made.at("shard").at(1);
+    if (shard < 1 || shard > shards) fail("its shard is out of range");
+    return count * shard / shards - count * (shard - 1) / shards;
+  });
+}
+
 }  // namespace
 
 LabelledBlocks read_labelled_blocks(const std::string& path, double scale) {
@@ -61,6 +76,8 @@ LabelledBlocks read_labelled_blocks(const std::string& path, double scale) {
   for (const std::string& line : reader.preamble())
     if (const auto comment = comment_in(line)) data.comments.emplace_back(*comment);
   const std::optional<std::size_t> error_column = column_named(reader, "error");
+  const std::optional<std::size_t> written = generated_rows(data.comments, reader.name());
+  const std::optional<std::size_t> clean_column = column_named(reader, "clean");
   for (TableChunk chunk; reader.next(chunk);) {
     const std::size_t column = label_column(reader, chunk);
     for (BatchRows rows(chunk, &data.comments); const BatchRow* row = rows.next();) {
@@ -76,12 +93,16 @@ LabelledBlocks read_labelled_blocks(const std::string& path, double scale) {
       // An unquoted decimal comma splits the label in two.
       if (problem.empty() && reader.header().size() == column + 1 && is_decimal(cell(column + 1)))
         problem = "the row has more cells than the header; write a decimal point";
+      if (problem.empty() && written && clean_column && cell(*clean_column).empty())
+        problem = "the row is cut off";
       if (!problem.empty())
         fail("{}:{}: {}: '{}'", reader.name(), row->line, problem, excerpt(row->text));
       data.blocks.push_back({row->bytes, cycles * scale, row->line});
     }
   }
   if (data.blocks.empty()) fail("{}: no rows with a block and its cycles", reader.name());
+  if (const std::size_t rows = data.blocks.size() + data.skipped; written && rows < *written)
+    warn("{}: it has only {} of the {} rows that were generated", reader.name(), rows, *written);
   return data;
 }
 

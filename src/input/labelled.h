@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "support/hex.h"
+#include "support/stored_file.h"
 
 namespace cyclecast::input {
+
+/// Of the comment that opens a set from `blocks generate`.
+constexpr StoredFormat blocks_format{"cyclecast-blocks", 1};
 
 struct LabelledBlock {
   Bytes bytes;  ///< Not empty, but not yet known to be instructions.

@@ -1,3 +1,7 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
 #include "support/files.h"
 #include "support/hex.h"
 #include "support/stored_file.h"
@@ -22,6 +26,24 @@ TEST(Files, AFailedWriteNamesTheFileAndKeepsWhatWasThere) {
               HasSubstr("folder: cannot write"));
   EXPECT_EQ(read_file(kept), "old");
   EXPECT_THAT(failure_of([&] { read_file(scratch.path("folder")); }), HasSubstr("directory"));
+}
+
+TEST(FilesDeathTest, AFullDiskOrAKillInMidWriteKeepsWhatWasThere) {
+  const Scratch scratch;
+  const std::string path = scratch.write("model", "old");
+  // Past the limit a write fails, as on a full disk, or the signal kills the writer.
+  const auto write_past_limit = [&](sighandler_t handler) {
+    const rlimit limit{1000, 1000};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    std::signal(SIGXFSZ, handler);
+    std::fputs(failure_of([&] { write_file_atomically(path, std::string(5000, 'x')); }).c_str(),
+               stderr);
+    std::_Exit(1);
+  };
+  EXPECT_EXIT(write_past_limit(SIG_IGN), ::testing::ExitedWithCode(1), "model: cannot write");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+  EXPECT_EXIT(write_past_limit(SIG_DFL), ::testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_EQ(read_file(path), "old");
 }
 
 TEST(StoredFile, ReadsItsOwnAndOlderVersions) {

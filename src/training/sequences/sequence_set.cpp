@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "input/labelled.h"
 #include "support/files.h"
 #include "support/progress.h"
 #include "support/stored_file.h"
@@ -18,7 +19,6 @@
 namespace cyclecast::training {
 namespace {
 
-constexpr StoredFormat format{"cyclecast-blocks", 1};
 constexpr std::size_t rows_per_write = 2000;
 
 /// A comment that says how the rows are made, and the columns' names.
@@ -33,7 +33,7 @@ std::string heading(const SequenceSet& set) {
                  {"values", set.random_values ? "random" : "standard"},
                  {"processes", set.processes},
                  {"rounds", set.rounds}});
-  return fmt::format("# {}\n{}\n", Json::parse(stored_text(format, made)).dump(),
+  return fmt::format("# {}\n{}\n", Json::parse(stored_text(input::blocks_format, made)).dump(),
                      set.labels == Labels::none ? "hex" : "hex,cycles,clean,error");
 }
 

@@ -80,6 +80,9 @@ TEST(LinearModelFile, RefusesDamage) {
     return failure_of([&] { parse_linear_model(text, "m"); });
   };
   EXPECT_THAT(refusal("pairs-v1.json", "3, 4]", "3, 6]"), HasSubstr("index 6 is out of range"));
+  EXPECT_THAT(refusal("pairs-v1.json", R"("version": 1)", R"("version": 2)"),
+              HasSubstr("is newer"));
+  EXPECT_THAT(refusal("pairs-v1.json", "\n}", ""), HasSubstr("cut off"));
   EXPECT_THAT(refusal("pairs-v1.json", ", -10", ""), HasSubstr("differ in number"));
   EXPECT_THAT(refusal("pairs-v1.json", "-10", "1e39"), HasSubstr("out of range"));
   EXPECT_THAT(refusal("pairs-v1.json", "imul", "mull"), HasSubstr("there is no form"));

@@ -21,6 +21,19 @@ TEST(LinearCommands, EveryKindTrainsAndPredicts) {
   }
 }
 
+TEST(LinearCommands, ASetThatIsNewerCutOffOrOutOfRangeIsNoticed) {
+  const auto complaint = [](const std::string& filter) {
+    return shell(filter +
+                 " tests/training/linear/sequences-v1.csv |"
+                 "cyclecast blocks train - --kind static --mcpu skylake -o /dev/null")
+        .err;
+  };
+  EXPECT_THAT(complaint(R"(sed '1s/"version":1/"version":2/')"), HasSubstr("version 2 is newer"));
+  EXPECT_THAT(complaint(R"(sed '1s/"shard":.1/"shard":[9/')"), HasSubstr("out of range"));
+  EXPECT_THAT(complaint("head -c -4"), HasSubstr(":202: the row is cut off"));
+  EXPECT_THAT(complaint("head -n 102"), HasSubstr("only 100 of the 200 rows"));
+}
+
 TEST(LinearCommands, TheTableHasTheBaselineAndBothRivals) {
   const Outcome table = shell("cyclecast blocks evaluate --table" + data);
   EXPECT_EQ(table.status, 0) << table.err;
