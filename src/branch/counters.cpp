@@ -4,14 +4,12 @@
 #include "branch/counters.h"
 
 #include <fcntl.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MD5.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <sys/mman.h>
 
+#include "branch/counts.h"
 #include "branch/sites.h"
 
 namespace cyclecast::branch {
@@ -21,15 +19,12 @@ using namespace llvm;
 
 /// Returns the file's absolute path without its extension.
 Expected<std::string> store_bitcode(const Module& module, StringRef folder) {
-  std::string bitcode;
-  raw_string_ostream stream(bitcode);
-  WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
-
+  const std::string bitcode = bitcode_of(module);
   SmallString<128> absolute;
   std::error_code error = sys::fs::create_directories(folder);
   if (!error) error = sys::fs::real_path(folder, absolute);
   if (error) return createFileError(folder, error);
-  std::string stem = (absolute + "/" + MD5::hash(arrayRefFromStringRef(bitcode)).digest()).str();
+  std::string stem = (absolute + "/" + stem_for(bitcode)).str();
   if (Error failure = writeToOutput(stem + ".bc", [&](raw_ostream& file) {
         file << bitcode;
         return Error::success();

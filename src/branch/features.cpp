@@ -12,7 +12,6 @@ namespace {
 using namespace llvm;
 
 void fill(const Branch& branch, Row& row) {
-  row.values.clear();
   add_paper_features(branch, row);
   add_condition_features(branch, row);
   for (const unsigned side : {0, 1}) {
@@ -20,6 +19,7 @@ void fill(const Branch& branch, Row& row) {
     add_path_features(branch, side, row);
   }
   add_context_features(branch, row);
+  add_choice_features(branch, row);
 }
 
 bool is_hard(const Branch& branch) {
@@ -34,9 +34,6 @@ Safeguards safeguards_of(const Branch& branch) {
   Safeguards safeguards;
   if (function[branch.successor(0)].dead_end != function[branch.successor(1)].dead_end)
     safeguards.dead_end_probability = function[branch.block].llvm_probability;
-  if (const Loop* loop = function.loops.getLoopFor(branch.block);
-      loop && loop->getExitingBlock() == branch.block)
-    safeguards.loop_probability = function[branch.block].llvm_probability;
   const CallBase* call = real_call(*branch.test.subject);
   if (call && call->getCalledFunction() &&
       library_kind(*call->getCalledFunction()) == Library::set_jump)
@@ -44,26 +41,69 @@ Safeguards safeguards_of(const Branch& branch) {
   return safeguards;
 }
 
-void describe(Module& module, Row& row, function_ref<void(const DescribedBranch&)> take) {
+using Take = function_ref<void(const DescribedSite&)>;
+
+void describe_branch(BranchInst& instruction, Branch& branch, Row& row, Take take) {
+  const FunctionFacts& function = branch.function;
+  branch.test = *function[branch.block].test;
+  branch.sides = {instruction.getSuccessor(0), instruction.getSuccessor(1)};
+  fill(branch, row);
+  const bool only_exit = branch.loop && function.loop_facts(branch.loop).only_exit == branch.block;
+  take({.instruction = instruction,
+        .site_class = only_exit ? SiteClass::loop_exit : SiteClass::branch,
+        .rows = row.values,
+        .llvm_probability = function[branch.block].llvm_probability,
+        .leads_to_cold_call = function[branch.sides[0]].cold != function[branch.sides[1]].cold,
+        .safeguards = safeguards_of(branch),
+        .hard = is_hard(branch)});
+}
+
+void describe_select(SelectInst& instruction, Branch& branch, Row& row, Take take) {
+  branch.test = test_of(instruction.getCondition());
+  branch.sides = {branch.block, branch.block};
+  fill(branch, row);
+  take({.instruction = instruction, .site_class = SiteClass::select, .rows = row.values});
+}
+
+void describe_switch(SwitchInst& instruction, Branch& branch, Row& row, Take take) {
+  const std::vector<SwitchTarget> targets = targets_of(instruction);
+  std::vector<DescribedSite::Target> described;
+  for (const SwitchTarget& target : targets) {
+    const Value* value = target.first_case;
+    branch.test = {.predicate = target.is_default ? CmpInst::ICMP_NE : CmpInst::ICMP_EQ,
+                   .subject = without_casts(instruction.getCondition()),
+                   .other = value,
+                   .constant = value ? as_integer(value) : std::nullopt,
+                   .type = instruction.getCondition()->getType()};
+    branch.sides = {target.block, (target.is_default ? targets.back() : targets.front()).block};
+    branch.target = &target;
+    fill(branch, row);
+    const BlockFacts& facts = branch.function[target.block];
+    described.push_back({target.block, facts.cold || facts.dead_end});
+  }
+  take({.instruction = instruction,
+        .site_class = SiteClass::multiway,
+        .rows = row.values,
+        .targets = described});
+}
+
+void describe(Module& module, Row& row, Take take) {
   const ModuleFacts module_facts(module);
   const Peers peers(module, module_facts);
   for (Function& function : module) {
-    if (none_of(function, conditional_branch)) continue;
+    const std::vector<Instruction*> sites = sites_of(function);
+    if (sites.empty()) continue;
     const FunctionFacts facts(function, module_facts);
-    for (BasicBlock& block : function) {
-      const BlockFacts& own = facts[&block];
-      if (!own.test) continue;
-      auto& instruction = cast<BranchInst>(*block.getTerminator());
-      const Branch branch{instruction,  &block, facts.loops.getLoopFor(&block), *own.test, facts,
-                          module_facts, peers};
-      fill(branch, row);
-      const BlockFacts &left = facts[branch.successor(0)], &right = facts[branch.successor(1)];
-      take({.instruction = instruction,
-            .features = row.values,
-            .llvm_probability = own.llvm_probability,
-            .leads_to_cold_call = left.cold != right.cold,
-            .safeguards = safeguards_of(branch),
-            .hard = is_hard(branch)});
+    for (Instruction* site : sites) {
+      const BasicBlock* block = site->getParent();
+      Branch branch{*site, block, facts.loops.getLoopFor(block), facts, module_facts, peers};
+      row.values.clear();
+      if (auto* jump = dyn_cast<BranchInst>(site))
+        describe_branch(*jump, branch, row, take);
+      else if (auto* select = dyn_cast<SelectInst>(site))
+        describe_select(*select, branch, row, take);
+      else
+        describe_switch(cast<SwitchInst>(*site), branch, row, take);
     }
   }
 }
@@ -80,7 +120,7 @@ std::vector<std::string> collect_names() {
   ReturnInst::Create(context, exit);
   std::vector<std::string> names;
   Row row{.names = &names};
-  describe(module, row, [](const DescribedBranch&) {});
+  describe(module, row, [](const DescribedSite&) {});
   return names;
 }
 
@@ -91,7 +131,7 @@ const std::vector<std::string>& feature_names() {
   return names;
 }
 
-void describe_branches(Module& module, function_ref<void(const DescribedBranch&)> take) {
+void describe_sites(Module& module, Take take) {
   Row row;
   describe(module, row, take);
 }

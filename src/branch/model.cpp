@@ -21,7 +21,7 @@ namespace {
 using namespace llvm;
 
 constexpr const char* format_name = "cyclecast-branch-model";
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 /// The roots follow this, and the nodes follow them.
 struct TreeHeader {
@@ -45,6 +45,43 @@ Expected<std::vector<std::uint16_t>> find_features(const std::vector<std::string
     places.push_back(known[name]);
   }
   return places;
+}
+
+std::string bytes_of(const trees::Ensemble& ensemble) {
+  const TreeHeader header{ensemble.logistic, static_cast<std::uint32_t>(ensemble.roots.size()),
+                          static_cast<std::uint32_t>(ensemble.nodes.size())};
+  std::string bytes;
+  for (const auto part : {as_bytes(std::span<const TreeHeader>(&header, 1)),
+                          as_bytes(std::span(ensemble.roots)), as_bytes(std::span(ensemble.nodes))})
+    bytes.append(reinterpret_cast<const char*>(part.data()), part.size());
+  return bytes;
+}
+
+TreeHeader header_of(std::string_view bytes) {
+  TreeHeader header{};
+  bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
+  return header;
+}
+
+std::size_t size_of(const TreeHeader& header) {
+  return sizeof header + header.roots * sizeof(std::uint32_t) + header.nodes * sizeof(trees::Node);
+}
+
+/// Its nodes are made to read the given places of a row.
+Expected<trees::Ensemble> read_ensemble(std::string_view bytes,
+                                        const std::vector<std::uint16_t>& places) {
+  const TreeHeader header = header_of(bytes);
+  if (bytes.size() != size_of(header)) return damaged("its size is wrong");
+  trees::Ensemble ensemble{.nodes = std::vector<trees::Node>(header.nodes),
+                           .roots = std::vector<std::uint32_t>(header.roots),
+                           .logistic = header.logistic != 0};
+  const std::size_t root_bytes = header.roots * sizeof(std::uint32_t);
+  bytes.copy(reinterpret_cast<char*>(ensemble.roots.data()), root_bytes, sizeof header);
+  bytes.copy(reinterpret_cast<char*>(ensemble.nodes.data()), bytes.size(),
+             sizeof header + root_bytes);
+  if (!trees::is_sound(ensemble, places.size())) return damaged("a tree is malformed");
+  for (trees::Node& node : ensemble.nodes) node.feature = places[node.feature];
+  return ensemble;
 }
 
 }  // namespace
@@ -89,43 +126,31 @@ Expected<ModelFile> parse_model(std::string_view bytes) {
   if (int version = 0; !mapper.map("version", version) || !mapper.map("kind", model.kind) ||
                        !mapper.map("features", names))
     return damaged(toString(root.getError()));
-  if (header->getString("checksum") != checksum(payload)) return damaged("its checksum is wrong");
+  const bool is_embedded = bytes.data() == embedded_model().data();
+  if (!is_embedded && header->getString("checksum") != checksum(payload))
+    return damaged("its checksum is wrong");
   if (Error error = find_features(names).moveInto(model.features)) return error;
   return model;
 }
 
 std::string_view embedded_model() { return branch_models().front().contents; }
 
-std::string tree_payload(const trees::Ensemble& ensemble) {
-  const TreeHeader header{ensemble.logistic, static_cast<std::uint32_t>(ensemble.roots.size()),
-                          static_cast<std::uint32_t>(ensemble.nodes.size())};
-  std::string payload;
-  for (const auto part : {as_bytes(std::span<const TreeHeader>(&header, 1)),
-                          as_bytes(std::span(ensemble.roots)), as_bytes(std::span(ensemble.nodes))})
-    payload.append(reinterpret_cast<const char*>(part.data()), part.size());
-  return payload;
+std::string tree_payload(const TreeModel& model) {
+  return bytes_of(model.direction) + (model.when_hot.roots.empty() ? "" : bytes_of(model.when_hot));
 }
 
-Expected<trees::Ensemble> trees_of(const ModelFile& model) {
-  if (!is_contained({"boosted", "forest", "tree"}, model.kind))
-    return createStringError("a model of kind '" + model.kind +
+Expected<TreeModel> trees_of(const ModelFile& file, bool when_hot_suffices) {
+  if (!is_contained({"boosted", "forest", "tree"}, file.kind))
+    return createStringError("a model of kind '" + file.kind +
                              "' is not made of trees; use boosted, forest or tree");
-  TreeHeader header{};
-  model.payload.copy(reinterpret_cast<char*>(&header), sizeof header);
-  const std::size_t root_bytes = header.roots * sizeof(std::uint32_t);
-  const std::size_t node_bytes = header.nodes * sizeof(trees::Node);
-  if (model.payload.size() != sizeof header + root_bytes + node_bytes)
-    return damaged("its size is wrong");
-
-  trees::Ensemble ensemble{.nodes = std::vector<trees::Node>(header.nodes),
-                           .roots = std::vector<std::uint32_t>(header.roots),
-                           .logistic = header.logistic != 0};
-  model.payload.copy(reinterpret_cast<char*>(ensemble.roots.data()), root_bytes, sizeof header);
-  model.payload.copy(reinterpret_cast<char*>(ensemble.nodes.data()), node_bytes,
-                     sizeof header + root_bytes);
-  if (!trees::is_sound(ensemble, model.features.size())) return damaged("a tree is malformed");
-  for (trees::Node& node : ensemble.nodes) node.feature = model.features[node.feature];
-  return ensemble;
+  const std::string_view first = file.payload.substr(0, size_of(header_of(file.payload)));
+  const std::string_view second = file.payload.substr(first.size());
+  TreeModel model;
+  if (second.empty() || !when_hot_suffices)
+    if (Error error = read_ensemble(first, file.features).moveInto(model.direction)) return error;
+  if (!second.empty())
+    if (Error error = read_ensemble(second, file.features).moveInto(model.when_hot)) return error;
+  return model;
 }
 
 }  // namespace cyclecast::branch

@@ -25,9 +25,18 @@ llvm::Expected<ModelFile> parse_model(std::string_view bytes);
 /// The model that is compiled in.
 std::string_view embedded_model();
 
-std::string tree_payload(const trees::Ensemble& ensemble);
+struct TreeModel {
+  /// Which way a conditional branch goes.
+  trees::Ensemble direction;
+  /// The odds at a site of any class, supposing that it is hot. It may have no trees.
+  trees::Ensemble when_hot;
+};
+
+std::string tree_payload(const TreeModel& model);
 
 /// The model's trees, ready for whole rows of features. Fails if it is of another kind or damaged.
-llvm::Expected<trees::Ensemble> trees_of(const ModelFile& model);
+/// Reading takes a share of a short compile, so `direction` can be left empty if there is a
+/// `when_hot`.
+llvm::Expected<TreeModel> trees_of(const ModelFile& file, bool when_hot_suffices = false);
 
 }  // namespace cyclecast::branch

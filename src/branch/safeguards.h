@@ -11,12 +11,8 @@ struct Safeguards {
   std::optional<float> dead_end_probability;
   /// If the result of setjmp is tested: the outcome on its first return.
   std::optional<bool> first_return;
-  /// If it is its loop's only exit: LLVM's probability, and no weights. The model expects few trips
-  /// of most loops, and the vectorizer would believe it.
-  std::optional<float> loop_probability;
 
   float apply(float predicted) const {
-    if (loop_probability) return *loop_probability;
     if (first_return) return *first_return ? 0.99F : 0.01F;
     // Where both expect a dead end to be avoided, LLVM is the surer, and that makes the block cold.
     const float lean = predicted - 0.5F, llvm_lean = dead_end_probability.value_or(0.5F) - 0.5F;

@@ -2,7 +2,6 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ProfDataUtils.h>
 
 namespace cyclecast::branch {
 
@@ -16,23 +15,22 @@ unsigned outcome_count(const Instruction& instruction) {
   return isa<SwitchInst>(instruction) ? instruction.getNumSuccessors() : 0;
 }
 
+std::vector<Instruction*> sites_of(Function& function) {
+  std::vector<Instruction*> sites;
+  for (Instruction& instruction : instructions(function))
+    if (outcome_count(instruction) > 0) sites.push_back(&instruction);
+  return sites;
+}
+
 std::vector<Instruction*> sites_of(Module& module) {
   std::vector<Instruction*> sites;
-  for (Function& function : module)
-    for (Instruction& instruction : instructions(function))
-      if (outcome_count(instruction) > 0) sites.push_back(&instruction);
+  for (Function& function : module) append_range(sites, sites_of(function));
   return sites;
 }
 
 const BranchInst* conditional_branch(const BasicBlock& block) {
   const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
   return branch && branch->isConditional() ? branch : nullptr;
-}
-
-std::optional<float> written_probability(const BranchInst& branch) {
-  uint64_t left = 0, right = 0;
-  if (!extractBranchWeights(branch, left, right)) return std::nullopt;
-  return left + right == 0 ? 0.5 : static_cast<double>(left) / (left + right);
 }
 
 bool has_profiling(const Module& module) {

@@ -5,7 +5,6 @@
 
 #include <llvm/IR/Instructions.h>
 
-#include <optional>
 #include <vector>
 
 namespace cyclecast::branch {
@@ -14,13 +13,11 @@ namespace cyclecast::branch {
 /// switch's default before its cases.
 unsigned outcome_count(const llvm::Instruction& instruction);
 
+std::vector<llvm::Instruction*> sites_of(llvm::Function& function);
 std::vector<llvm::Instruction*> sites_of(llvm::Module& module);
 
 /// The conditional branch that ends the block, or null.
 const llvm::BranchInst* conditional_branch(const llvm::BasicBlock& block);
-
-/// The probability of the true edge according to the weights that the branch already has.
-std::optional<float> written_probability(const llvm::BranchInst& branch);
 
 /// Whether the module holds a profile, or the instrumentation that makes one.
 bool has_profiling(const llvm::Module& module);

@@ -1,11 +1,13 @@
 #include "branch/weights.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/IR/Module.h>
+#include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "branch/sites.h"
 
@@ -16,46 +18,95 @@ using namespace llvm;
 
 constexpr const char* pass_name = "cyclecast";
 
-void set_weights(BranchInst& instruction, float probability) {
-  constexpr long total = 1 << 20;
-  const long left = std::clamp(std::lround(probability * total), 1L, total - 1);
-  instruction.setMetadata(
-      LLVMContext::MD_prof,
-      MDBuilder(instruction.getContext()).createBranchWeights(left, total - left));
+/// For each outcome of a site, in proportion to its probability. Empty for no opinion.
+using Shares = SmallVector<double, 2>;
+
+Shares switch_shares(const DescribedSite& site, const trees::Ensemble& model) {
+  const auto targets = successors(&site.instruction);
+  DenseMap<const BasicBlock*, double> edges, per_edge;
+  for (const BasicBlock* target : targets) ++edges[target];
+  for (const auto [index, target] : enumerate(site.targets))
+    if (!target.is_avoided)
+      per_edge[target.block] = trees::predict(model, site.row(index)) / edges[target.block];
+  Shares shares;
+  for (const BasicBlock* target : targets) shares.push_back(per_edge[target]);
+  return shares;
 }
 
-void remark(const DescribedBranch& branch, float probability) {
-  const auto percent = [](float share) { return formatv("{0:F1}%", 100 * share).str(); };
+Shares predicted_shares(const DescribedSite& site, const trees::Ensemble& model, bool all_sites) {
+  if (site.site_class == SiteClass::multiway) return switch_shares(site, model);
+  float probability = std::clamp(trees::predict(model, site.rows), 0.F, 1.F);
+  if (!all_sites) probability = site.safeguards.apply(probability);
+  return {probability, 1 - probability};
+}
+
+Shares shares_of(const DescribedSite& site, const WeightSources& from) {
+  switch (from.of_class[static_cast<int>(site.site_class)]) {
+    case Source::none: break;
+    case Source::llvm:
+      if (!is_conditional_branch(site.site_class)) break;
+      return {site.llvm_probability, 1 - site.llvm_probability};
+    case Source::direction: return predicted_shares(site, from.model.direction, from.all_sites);
+    case Source::when_hot: return predicted_shares(site, from.model.when_hot, from.all_sites);
+    case Source::counts: return to_vector_of<double, 2>(from.counts.lookup(&site.instruction));
+  }
+  return {};
+}
+
+void set_weights(Instruction& site, const Shares& probabilities) {
+  constexpr long total = 1 << 20;
+  SmallVector<std::uint32_t> weights;
+  for (const double probability : probabilities)
+    weights.push_back(std::clamp(std::lround(probability * total), 1L, total - 1));
+  site.setMetadata(LLVMContext::MD_prof, MDBuilder(site.getContext()).createBranchWeights(weights));
+}
+
+void remark(const DescribedSite& site, const Shares& probabilities) {
+  const auto percent = [](double share) { return formatv("{0:F1}%", 100 * share).str(); };
   using Argument = DiagnosticInfoOptimizationBase::Argument;
-  branch.instruction.getContext().diagnose(
-      OptimizationRemark(pass_name, "Predicted", &branch.instruction)
-      << "condition true with probability " << Argument("Probability", percent(probability))
-      << " (LLVM: " << Argument("LLVM", percent(branch.llvm_probability)) << ")");
+  OptimizationRemark text(pass_name, "Predicted", &site.instruction);
+  if (const auto* choice = dyn_cast<SwitchInst>(&site.instruction)) {
+    const std::size_t likeliest = max_element(probabilities) - probabilities.begin();
+    std::string outcome = "the default";
+    for (const auto& entry : choice->cases())
+      if (entry.getSuccessorIndex() == likeliest)
+        outcome = "case " + toString(entry.getCaseValue()->getValue(), 10, /*Signed=*/true);
+    text << outcome << " likeliest, with probability "
+         << Argument("Probability", percent(probabilities[likeliest]));
+  } else {
+    text << "condition true with probability " << Argument("Probability", percent(probabilities[0]))
+         << " (LLVM: " << Argument("LLVM", percent(site.llvm_probability)) << ")";
+  }
+  site.instruction.getContext().diagnose(text);
 }
 
 }  // namespace
 
-std::optional<float> hinted_probability(const DescribedBranch& branch) {
-  if (const std::optional<float> written = written_probability(branch.instruction)) return written;
-  if (branch.leads_to_cold_call || branch.instruction.hasMetadata(LLVMContext::MD_unpredictable))
-    return branch.llvm_probability;
+std::optional<float> hinted_probability(const DescribedSite& site) {
+  if (SmallVector<std::uint32_t> weights; extractBranchWeights(site.instruction, weights)) {
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    return sum == 0 ? 0.5 : weights[0] / sum;
+  }
+  if (site.leads_to_cold_call || site.instruction.hasMetadata(LLVMContext::MD_unpredictable))
+    return site.llvm_probability;
   return std::nullopt;
 }
 
-void write_weights(Module& module, const trees::Ensemble& model, bool all_sites) {
+void write_weights(Module& module, const WeightSources& sources) {
   LLVMContext& context = module.getContext();
   const bool remarks = context.getLLVMRemarkStreamer() ||
                        context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(pass_name);
-  describe_branches(module, [&](const DescribedBranch& branch) {
-    const Function& function = *branch.instruction.getFunction();
+  describe_sites(module, [&](const DescribedSite& site) {
+    const Function& function = *site.instruction.getFunction();
     if (function.hasOptNone() || function.hasFnAttribute(Attribute::Naked) ||
-        hinted_probability(branch))
+        hinted_probability(site))
       return;
-    if (!all_sites && branch.safeguards.loop_probability) return;
-    float probability = std::clamp(trees::predict(model, branch.features), 0.F, 1.F);
-    if (!all_sites) probability = branch.safeguards.apply(probability);
-    set_weights(branch.instruction, probability);
-    if (remarks) remark(branch, probability);
+    Shares shares = shares_of(site, sources);
+    const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+    if (sum == 0 || shares.size() < 2) return;
+    for (double& share : shares) share /= sum;
+    set_weights(site.instruction, shares);
+    if (remarks) remark(site, shares);
   });
 }
 

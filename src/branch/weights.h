@@ -3,16 +3,15 @@
 #include <optional>
 
 #include "branch/features.h"
-#include "trees/ensemble.h"
+#include "branch/weight_sources.h"
 
 namespace cyclecast::branch {
 
-/// If the programmer has hinted at the branch, or it has weights already: LLVM's probability of
-/// its true edge, which then stands.
-std::optional<float> hinted_probability(const DescribedBranch& branch);
+/// If the programmer has hinted at the site, or it has weights already: LLVM's probability of its
+/// true edge, which then stands.
+std::optional<float> hinted_probability(const DescribedSite& site);
 
-/// Gives weights to each conditional branch without a hint, outside `optnone` and `naked`
-/// functions. With `all_sites` they are the model's own, without the safeguards.
-void write_weights(llvm::Module& module, const trees::Ensemble& model, bool all_sites);
+/// Leaves alone a site with a hint, and `optnone` and `naked` functions.
+void write_weights(llvm::Module& module, const WeightSources& sources);
 
 }  // namespace cyclecast::branch

@@ -96,6 +96,31 @@ TEST(Plugin, LeavesOptnoneAndUnpredictableAlone) {
 }
 #endif
 
+TEST(Plugin, WeighsEverySuccessorOfASwitch) {
+  using ::testing::DoubleNear;
+  const std::string ir = predicted_ir("branch_switch.c");
+  EXPECT_EQ(percentages(ir, "@classify").size(), 1);
+  EXPECT_THAT(percentages(ir, "@dead_default"), ElementsAre(DoubleNear(0, 0.001)));
+  EXPECT_THAT(percentages(ir, "@hinted_case"), ElementsAre(DoubleNear(100.0 / 2003, 1e-6)));
+}
+
+TEST(Plugin, TakesEachClassOfWeightsFromTheChosenSource) {
+  const auto remarks = [](const char* sources) {
+    return run(fmt::format(R"(C='clang-22 -O2 -o '$T'/a tests/cases/branch_switch.c'
+        $C $(cyclecast flags --collect $T/counts); $T/a >/dev/null
+        CYCLECAST_COUNTS=$T/counts CYCLECAST_SOURCES={} $C $F -Rpass=cyclecast 2>&1 || true)",
+                           sources));
+  };
+  EXPECT_EQ(remarks("all=none"), "");
+  EXPECT_THAT(remarks("all=none,switches=counts"),
+              ::testing::AllOf(HasSubstr("case 0 likeliest, with probability 33.3%"),
+                               Not(HasSubstr("condition true"))));
+  EXPECT_THAT(remarks("all=none,loops=counts"), HasSubstr("probability 99.7%"));
+  EXPECT_THAT(remarks("all=none,loops=llvm"), HasSubstr("96.9% (LLVM: 96.9%)"));
+  EXPECT_THAT(remarks("jumps=none"),
+              HasSubstr("error: cyclecast: 'jumps=none' is not CLASS=SOURCE"));
+}
+
 TEST(Plugin, ALoopIsStillVectorized) {
   EXPECT_THAT(
       run("echo 'void add(int* a, int* b, long n) { for (long i = 0; i < n; i++) a[i] += b[i]; }' |"
@@ -153,7 +178,7 @@ TEST(Plugin, ABadModelIsADiagnostic) {
            {"", "not a cyclecast branch model"},
            {std::string(100000, '['), "not a cyclecast branch model"},
            {good.substr(0, good.size() - 1), "checksum"},
-           {with("\"version\":1", "\"version\":9"), "newer"},
+           {with("\"version\":2", "\"version\":9"), "newer"},
            {with("is_fcmp", "is_new"), "needs the feature 'is_new'"},
            {with("boosted", "svm"), "not made of trees"}}) {
     const Outcome outcome =

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "branch/counters.h"
+#include "branch/counts.h"
 #include "branch/model.h"
 #include "branch/sites.h"
 #include "branch/weights.h"
@@ -45,6 +46,10 @@ class Setting {
 Setting model_path("cyclecast-model", "CYCLECAST_MODEL", "Predict branches with this model file");
 Setting all_sites("cyclecast-all-sites", "CYCLECAST_ALL_SITES",
                   "Write the model's own prediction on every branch without a hint");
+Setting sources("cyclecast-sources", "CYCLECAST_SOURCES",
+                "Where each class of site gets its weights, as in loops=none,switches=counts");
+Setting counts_folder("cyclecast-counts", "CYCLECAST_COUNTS",
+                      "The collected folder that the source `counts` reads");
 Setting collect_folder("cyclecast-collect", "CYCLECAST_COLLECT",
                        "Count outcomes in this folder instead of predicting them");
 Setting collect_unoptimized("cyclecast-collect-unoptimized", "CYCLECAST_COLLECT_UNOPTIMIZED",
@@ -61,21 +66,27 @@ class Diagnostic : public DiagnosticInfo {
   std::string message_;
 };
 
-Expected<trees::Ensemble> load_model(const std::string& path) {
+Expected<branch::TreeModel> load_model(const std::string& path) {
   std::unique_ptr<MemoryBuffer> file;
   if (!path.empty())
     if (Error error = errorOrToExpected(MemoryBuffer::getFile(path)).moveInto(file)) return error;
   Expected<branch::ModelFile> model =
       branch::parse_model(file ? std::string_view(file->getBuffer()) : branch::embedded_model());
   if (!model) return model.takeError();
-  return branch::trees_of(*model);
+  return branch::trees_of(*model, !all_sites.is_on() && sources.text().empty());
 }
 
 Error predict(Module& module, Pipeline pipeline) {
   const std::string path = model_path.text();
-  Expected<trees::Ensemble> model = load_model(path);
-  if (!model) return createFileError(path, model.takeError());
-  branch::write_weights(module, *model, all_sites.is_on());
+  branch::WeightSources from;
+  from.all_sites = all_sites.is_on();
+  if (Error error = load_model(path).moveInto(from.model))
+    return createFileError(path, std::move(error));
+  if (Error error = branch::choose_sources(sources.text(), from)) return error;
+  if (is_contained(from.of_class, branch::Source::counts))
+    if (Error error = branch::collected_counts(module, counts_folder.text()).moveInto(from.counts))
+      return error;
+  branch::write_weights(module, from);
   // This ends up in the .comment section, where `estimate` sees whose frequencies it has.
   LLVMContext& context = module.getContext();
   if (pipeline.optimizes)

@@ -25,7 +25,8 @@ FunctionFacts::FunctionFacts(Function& function, const ModuleFacts& module)
     facts.own = module.contents(block);
     facts.own.loops = loops.isLoopHeader(&block);
     facts.dominated = facts.own;
-    if (const BranchInst* branch = conditional_branch(block)) facts.test = test_of(*branch);
+    if (const BranchInst* branch = conditional_branch(block))
+      facts.test = test_of(branch->getCondition());
     if (isa<UnreachableInst>(block.getTerminator())) dead_ends.push_back(&block);
     if (facts.own.has(calls_cold)) cold.push_back(&block);
   }
@@ -81,6 +82,7 @@ void FunctionFacts::sum_regions() {
     loop_facts_[loop].exits += any_of(successors(block), [&](const BasicBlock* next) {
       return !loop->contains(next) && !next->isEHPad() && !blocks_[next].dead_end;
     });
+    if (facts.own.loops) loop_facts_[loop].only_exit = loop->getExitingBlock();
     // A header comes after all the other blocks of its loop.
     if (facts.own.loops && loop->getParentLoop()) {
       const Contents inner = loop_facts_[loop].contents;
@@ -103,6 +105,7 @@ bool FunctionFacts::exits_loop(const BasicBlock* from, const BasicBlock* to) con
 }
 
 bool FunctionFacts::is_exclusive(const BasicBlock* from, const BasicBlock* to) const {
+  if (isa<SwitchInst>(from->getTerminator())) return to->getUniquePredecessor() == from;
   const unsigned ways_in = (*this)[to].predecessors;
   return ways_in == 1 || (ways_in == 2 && enters_loop(from, to));
 }

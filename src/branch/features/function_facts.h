@@ -24,6 +24,7 @@ struct BlockFacts {
 struct LoopFacts {
   Contents contents;
   unsigned exits = 0;  ///< Blocks that leave it, other than to a dead end or by an exception.
+  const llvm::BasicBlock* only_exit = nullptr;  ///< If just one block leaves it in any way.
 };
 
 class FunctionFacts {

@@ -10,16 +10,38 @@
 
 namespace cyclecast::branch {
 
+/// One of the blocks that a switch can go to.
+struct SwitchTarget {
+  const llvm::BasicBlock* block = nullptr;
+  bool is_default = false;
+  unsigned index = 0;
+  unsigned cases = 0;  ///< That lead here.
+  const llvm::ConstantInt* first_case = nullptr;
+  unsigned smaller_cases = 0;  ///< Than the first.
+
+  // Of the whole switch.
+  unsigned target_count = 0;
+  unsigned case_count = 0;
+  std::uint64_t span = 0;  ///< From its least case to its greatest.
+};
+
+/// The default comes first.
+std::vector<SwitchTarget> targets_of(const llvm::SwitchInst& choice);
+
+/// A choice between two sides: a conditional branch, a select, or one target of a switch.
 struct Branch {
-  const llvm::BranchInst& instruction;
+  const llvm::Instruction& instruction;
   const llvm::BasicBlock* block;
   const llvm::Loop* loop;  ///< The innermost one around it, or null.
-  const Test& test;
   const FunctionFacts& function;
   const ModuleFacts& module;
   const Peers& peers;
+  Test test;
+  std::array<const llvm::BasicBlock*, 2> sides;
+  const SwitchTarget* target = nullptr;
 
-  const llvm::BasicBlock* successor(unsigned side) const { return instruction.getSuccessor(side); }
+  const llvm::Value* condition() const { return instruction.getOperand(0); }
+  const llvm::BasicBlock* successor(unsigned side) const { return sides[side]; }
 };
 
 constexpr const char* side_prefix[] = {"left_", "right_"};
@@ -33,6 +55,8 @@ void add_region_features(const Branch& branch, unsigned side, Row& row);
 void add_path_features(const Branch& branch, unsigned side, Row& row);
 /// The loop, the function, the tests before and the same test elsewhere.
 void add_context_features(const Branch& branch, Row& row);
+/// What only switches and selects have.
+void add_choice_features(const Branch& branch, Row& row);
 
 /// Orders predicates from "equal" through the inequalities to "not equal"; 0 is kept for none.
 int relation_rank(llvm::CmpInst::Predicate predicate);

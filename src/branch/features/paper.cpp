@@ -112,8 +112,8 @@ void add_successor(const Branch& branch, const BasicBlock* next, Row& row) {
 
 void add_paper_features(const Branch& branch, Row& row) {
   row.prefix = "";
-  add_float_comparison(branch.instruction.getCondition(), row);
-  add_integer_comparison(branch.instruction.getCondition(), row);
+  add_float_comparison(branch.condition(), row);
+  add_integer_comparison(branch.condition(), row);
   row.add("is_block_in_loop", branch.loop != nullptr);
   for (const unsigned side : {0, 1}) {
     row.prefix = side_prefix[side];

@@ -29,8 +29,9 @@ struct Path {
 void take_edge(const BasicBlock* from, const BasicBlock* to, Path& path) {
   int budget = 8;
   for (const PHINode& merge : to->phis()) {
-    if (--budget < 0) break;
-    const Value* value = path.resolve(merge.getIncomingValueForBlock(from));
+    const int edge = merge.getBasicBlockIndex(from);  // A select's sides have none.
+    if (--budget < 0 || edge < 0) break;
+    const Value* value = path.resolve(merge.getIncomingValue(edge));
     path.merged[&merge] = value;
     if (isa<UndefValue>(value)) continue;
     if (!path.first_merged || (isa<Constant>(value) && !isa<Constant>(path.first_merged)))

@@ -11,7 +11,7 @@ Peers::Peers(const Module& module, const ModuleFacts& facts) : facts_(facts) {
     for (const BasicBlock& block : function) {
       const BranchInst* branch = conditional_branch(block);
       if (!branch) continue;
-      const auto [question, negated] = question_of(test_of(*branch));
+      const auto [question, negated] = question_of(test_of(branch->getCondition()));
       PeerSummary& summary = summaries_[question];
       ++summary.count;
       for (const unsigned side : {0, 1}) {

@@ -72,8 +72,8 @@ std::optional<std::int64_t> as_integer(const Value* value) {
   return integer->isOne() ? 1 : integer->getValue().trySExtValue();
 }
 
-Test test_of(const BranchInst& branch) {
-  const Value* truth = branch.getCondition();
+Test test_of(const Value* condition) {
+  const Value* truth = condition;
   Test test{.predicate = CmpInst::ICMP_NE, .constant = 0};
   for (int step = 0; step < longest_chase; ++step) {
     const Value* inner = restated_truth(truth, test.negated);

@@ -23,7 +23,7 @@ struct Test {
   std::optional<bool> outcome_for(const llvm::Value* value) const;
 };
 
-Test test_of(const llvm::BranchInst& branch);
+Test test_of(const llvm::Value* condition);
 
 const llvm::Value* without_casts(const llvm::Value* value);
 
