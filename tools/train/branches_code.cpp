@@ -1,12 +1,12 @@
-// `branches features` and `branches predict`: what cyclecast sees in code, and what it expects.
+// `branches features`, `graph` and `predict`: what cyclecast sees in code, and what it expects.
 #include <fmt/format.h>
 
 #include "cyclecast/plugin_path.h"
 #include "support/files.h"
 #include "support/stored_file.h"
-#include "train/branches_options.h"
-#include "train/subcommands.h"
+#include "train/branches.h"
 #include "training/branches/evaluation.h"
+#include "training/branches/program_graph.h"
 #include "training/branches/sources.h"
 
 namespace cyclecast::tools {
@@ -20,23 +20,38 @@ struct CodeOptions {
   std::string output;
   std::string model;
   bool json = false;
+  bool dot = false;
   bool executed = false;
   Compiler compiler{.plugin = [] { return plugin_path(); }};
 };
 
 void export_features(const CodeOptions& options) {
-  BranchTable table = read_sources(options.paths, feature_set(options.features), options.compiler);
-  if (options.executed || !options.output.empty()) drop_unexecuted(table);
+  BranchTable table =
+      read_sources(options.paths, feature_set(options.features), {}, options.compiler);
+  if (options.executed || !options.output.empty()) keep_records(table, &BranchRecord::was_executed);
+  if (options.output.empty()) keep_records(table, &BranchRecord::is_branch);
   if (options.output.empty()) return print_csv(table);
   if (table.records.empty()) fail("no branch was executed, so there is no table to store");
   write_file_atomically(options.output, table_bytes(table));
 }
 
-void predict(const CodeOptions& options) {
+void export_graph(const CodeOptions& options) {
+  with_ir(options.paths.at(0), options.compiler, [&](const std::filesystem::path& file) {
+    llvm::LLVMContext context;
+    const std::unique_ptr<llvm::Module> module = parse_module(file, context);
+    (options.dot ? print_graph_dot : print_graph_json)(graph_of(*module));
+  });
+}
+
+void predict(const CodeOptions& options, const Invocation& invocation) {
   const StoredModel model = load_model(options.model);
-  BranchTable table = read_code(options.paths.at(0), options.compiler, true);
+  invocation.require_kind(model.kind);
+  const BranchPredictor predictor = model.predictor();
+  BranchTable table = read_code(options.paths.at(0), options.compiler,
+                                {.with_profile = true, .with_graph = is_graph_kind(model.kind)});
+  keep_records(table, &BranchRecord::is_branch);
   select_features(table, model.features);
-  const Predictions predictions = predict_all(table, model.predictor);
+  const Predictions predictions = predict_all(table, predictor);
   Json list = Json::array();
   constexpr const char* row = "{:<28} {:>11} {:>7}  {:<6} {}\n";
   if (!options.json) fmt::print(row, "place", "probability", "LLVM", "source", "function");
@@ -44,9 +59,7 @@ void predict(const CodeOptions& options) {
     const BranchRecord& record = table.records[i];
     const float probability =
         record.hinted ? predictions[i] : record.safeguards.apply(predictions[i]);
-    const char* source = record.hinted                        ? "hint"
-                         : record.safeguards.loop_probability ? "llvm"
-                                                              : "model";
+    const char* source = record.hinted ? "hint" : "model";
     const auto percent = [](float share) { return fmt::format("{:.1f}%", 100 * share); };
     const auto rounded = [](double share) { return std::round(share * 1e6) / 1e6; };
     if (options.json) {
@@ -73,9 +86,9 @@ void predict(const CodeOptions& options) {
 
 }  // namespace
 
-void add_branches_features(CLI::App& group, const std::vector<std::string>& compiler_flags) {
+void add_branches_features(CLI::App& group, const Invocation& invocation) {
   const auto options = std::make_shared<CodeOptions>();
-  options->compiler.flags = compiler_flags;
+  options->compiler.flags = invocation.compiler_flags;
   CLI::App& command = *group.add_subcommand("features", "Print each branch's features as CSV");
   command.add_option("PATH", options->paths, "C, C++, .ll or .bc files, collected folders, tables")
       ->required();
@@ -87,16 +100,27 @@ void add_branches_features(CLI::App& group, const std::vector<std::string>& comp
   command.callback([options] { export_features(*options); });
 }
 
-void add_branches_predict(CLI::App& group, const std::vector<std::string>& compiler_flags) {
+void add_branches_graph(CLI::App& group, const Invocation& invocation) {
   const auto options = std::make_shared<CodeOptions>();
-  options->compiler.flags = compiler_flags;
+  options->compiler.flags = invocation.compiler_flags;
+  CLI::App& command = *group.add_subcommand("graph", "Print the graph that the GNN reads");
+  command.add_option("FILE", options->paths, "A C, C++, .ll or .bc file")->required()->expected(1);
+  command.add_flag("--json", options->json, "Print JSON (the default)");
+  command.add_flag("--dot", options->dot, "Print Graphviz's DOT")->excludes("--json");
+  command.footer("Compiler flags follow --.\nExample: cyclecast branches graph sum.c --dot");
+  command.callback([options] { export_graph(*options); });
+}
+
+void add_branches_predict(CLI::App& group, const Invocation& invocation) {
+  const auto options = std::make_shared<CodeOptions>();
+  options->compiler.flags = invocation.compiler_flags;
   CLI::App& command =
       *group.add_subcommand("predict", "List each branch with the probability that it is true");
   command.add_option("FILE", options->paths, "A C, C++, .ll or .bc file")->required()->expected(1);
   command.add_option("--model", options->model, "A model from `branches train`")->type_name("FILE");
   command.add_flag("--json", options->json, "Print JSON");
   command.footer("Compiler flags follow --.\nExample: cyclecast branches predict parser.c -- -DX");
-  command.callback([options] { predict(*options); });
+  command.callback([options, invocation] { predict(*options, invocation); });
 }
 
 }  // namespace cyclecast::tools

@@ -16,7 +16,7 @@ using namespace corpus;
 
 struct CorpusOptions {
   std::vector<std::string> names;
-  std::string recipes = CYCLECAST_CORPUS_DIR "/recipes";
+  std::string recipes = corpus_path("recipes");
   std::string cache;
   std::string shard = "1/1";
   unsigned jobs = std::max(1U, std::thread::hardware_concurrency());

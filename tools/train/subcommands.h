@@ -7,10 +7,6 @@ namespace cyclecast::tools {
 
 void add_blocks_train(CLI::App& blocks);
 void add_blocks_evaluate(CLI::App& blocks);
-void add_branches_features(CLI::App& group, const std::vector<std::string>& compiler_flags);
-void add_branches_predict(CLI::App& group, const std::vector<std::string>& compiler_flags);
-void add_branches_train(CLI::App& group);
-void add_branches_evaluate(CLI::App& group);
 void add_corpus_commands(CLI::App& group);
 
 }  // namespace cyclecast::tools

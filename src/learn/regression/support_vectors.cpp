@@ -20,7 +20,7 @@ SupportVectors fit_support_vectors(const SparseRows& rows, const SupportVectorOp
   }
   std::vector<double> targets = rows.targets;
   const svm_problem problem{static_cast<int>(rows.size()), targets.data(), starts.data()};
-  const svm_parameter parameters{.svm_type = EPSILON_SVR,
+  const svm_parameter parameters{.svm_type = options.classify ? C_SVC : EPSILON_SVR,
                                  .kernel_type = RBF,
                                  .gamma = options.gamma,
                                  .cache_size = 500,

@@ -7,16 +7,25 @@
 
 namespace cyclecast::branches {
 
-/// A probability of the left edge for each record of a table.
-using Predictions = std::vector<float>;
-
 /// For each program its fold. A family stays whole, and the folds get about as many rows each.
 /// There are fewer than `count` folds if there are fewer families. Throws Failure for one family.
 std::vector<unsigned> assign_folds(const BranchTable& table, unsigned count);
 
+struct Split {
+  BranchTable training;
+  BranchTable held_out;
+};
+
+Split split(const BranchTable& table, const std::vector<unsigned>& folds, unsigned held_out_fold);
+
+/// Whole families of the table, in an order that only their names decide, until there are `count`
+/// programs or none is left.
+BranchTable first_programs(const BranchTable& table, std::size_t count);
+
 struct HeldOut {
   Predictions predictions;
-  std::vector<double> gains;  ///< Summed over the folds' models.
+  std::vector<double> gains;           ///< Summed over the folds' models.
+  std::map<std::string, int> choices;  ///< In how many folds tuning chose each value.
 };
 
 /// Trains one model for each fold on all the others, `jobs` at a time. Throws Failure.
@@ -46,8 +55,5 @@ Column score(const BranchTable& table, const Predictions& predictions, std::stri
 
 /// LLVM's heuristics, the same with their better rule for ties, and the perfect predictor.
 std::vector<Column> baselines(const BranchTable& table);
-
-/// The number of records of each program.
-std::vector<std::size_t> program_sizes(const BranchTable& table);
 
 }  // namespace cyclecast::branches

@@ -9,13 +9,13 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include <cstring>
 #include <map>
 
-#include "branch/counters.h"
+#include "branch/counts.h"
 #include "branch/sites.h"
 #include "branch/weights.h"
 #include "support/files.h"
+#include "training/branches/program_graph.h"
 #include "training/corpus/program_file.h"
 
 namespace cyclecast::branches {
@@ -34,52 +34,16 @@ void promote_locals(Function& function) {
   PromoteMemToReg(locals, dominators);
 }
 
-std::unique_ptr<Module> parse_module(const fs::path& file, LLVMContext& context) {
-  // Left on, the parser ends the process when a module with debug information is invalid.
-  static const bool upgrade_disabled =
-      !cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
-  static_cast<void>(upgrade_disabled);
-  std::string text = read_file(file);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  SMDiagnostic fault;
-  std::unique_ptr<Module> module = parseIR({text, file.native()}, fault, context);
-  if (!module)
-    fail("{}{}: {}", file.string(),
-         fault.getLineNo() > 0 ? fmt::format(":{}", fault.getLineNo()) : "",
-         fault.getMessage().str());
-  std::string faults;
-  if (raw_string_ostream stream(faults); verifyModule(*module, &stream))
-    fail("{}: invalid IR: {}", file.string(), faults.substr(0, faults.find('\n')));
-  for (Function& function : *module)
-    if (function.hasOptNone() && !function.empty()) promote_locals(function);
-  return module;
-}
-
-/// The sum of the files, after their signatures: a count for each outcome of each site.
-std::vector<std::uint64_t> read_counts(const std::vector<fs::path>& files, std::size_t outcomes) {
-  std::vector<std::uint64_t> sum(outcomes), words(1 + outcomes);
-  for (const fs::path& file : files) {
-    const std::string bytes = read_file(file);
-    bytes.copy(reinterpret_cast<char*>(words.data()), words.size() * 8);
-    if (bytes.size() != words.size() * 8 || words[0] != branch::counts_signature)
-      fail(
-          "{}: damaged counts, or those of a newer cyclecast; delete them and run the program "
-          "again",
-          file.string());
-    for (std::size_t i = 0; i < outcomes; ++i) sum[i] += words[1 + i];
-  }
-  return sum;
-}
-
-BranchRecord record_of(const branch::DescribedBranch& branch, bool with_hints) {
-  const std::optional<float> hint = with_hints ? hinted_probability(branch) : std::nullopt;
-  BranchRecord record{.llvm_probability = hint.value_or(branch.llvm_probability),
+BranchRecord record_of(const branch::DescribedSite& site, bool with_hints) {
+  const std::optional<float> hint = with_hints ? hinted_probability(site) : std::nullopt;
+  BranchRecord record{.llvm_probability = hint.value_or(site.llvm_probability),
                       .hinted = hint.has_value(),
-                      .hard = branch.hard,
-                      .function = branch.instruction.getFunction()->getName().str(),
-                      .safeguards = branch.safeguards};
-  const auto* condition = dyn_cast<Instruction>(branch.instruction.getCondition());
-  const DILocation* place = branch.instruction.getDebugLoc();
+                      .hard = site.hard,
+                      .site_class = site.site_class,
+                      .function = site.instruction.getFunction()->getName().str(),
+                      .safeguards = site.safeguards};
+  const auto* condition = dyn_cast<Instruction>(site.instruction.getOperand(0));
+  const DILocation* place = site.instruction.getDebugLoc();
   if ((!place || place->getLine() == 0) && condition) place = condition->getDebugLoc();
   if (place) {
     record.file = place->getFilename();
@@ -89,56 +53,79 @@ BranchRecord record_of(const branch::DescribedBranch& branch, bool with_hints) {
   return record;
 }
 
+/// Adds how often the site went the way that one of its rows describes, and how often another.
+void add_counts(const branch::DescribedSite& site, std::size_t row, ArrayRef<std::uint64_t> counts,
+                BranchRecord& record) {
+  for (const auto [outcome, count] : enumerate(counts)) {
+    const bool left = site.targets.empty()
+                          ? outcome == 0
+                          : site.instruction.getSuccessor(outcome) == site.targets[row].block;
+    (left ? record.left_count : record.right_count) += count;
+  }
+}
+
 class ProgramReader {
  public:
-  explicit ProgramReader(const Program& program)
-      : table_{.feature_names = branch::feature_names(), .programs = {program}} {}
+  ProgramReader(const Program& program, Extraction extraction)
+      : table_{.feature_names = branch::feature_names(), .programs = {program}},
+        extraction_(extraction) {}
 
-  void add(const fs::path& file, const std::vector<fs::path>& count_files, bool with_profile) {
+  void add(const fs::path& file, const std::vector<std::string>& count_files) {
     LLVMContext context;
     const std::unique_ptr<Module> module = parse_module(file, context);
-    DenseMap<const Instruction*, std::pair<std::uint32_t, std::size_t>> numbers;
-    std::size_t outcomes = 0;
-    for (const Instruction* site : branch::sites_of(*module)) {
-      numbers.try_emplace(site, numbers.size(), outcomes);
-      outcomes += branch::outcome_count(*site);
-    }
-    const std::vector<std::uint64_t> counts = read_counts(count_files, outcomes);
-    const bool with_hints = with_profile || !branch::has_profiling(*module);
+    Expected<branch::SiteCounts> counts = branch::read_counts(*module, count_files);
+    if (!counts) fail("{}", toString(counts.takeError()));
+    const bool with_hints = extraction_.with_profile || !branch::has_profiling(*module);
+    const ProgramGraph graph = extraction_.with_graph ? graph_of(*module) : ProgramGraph();
+    const std::uint32_t first_node = graph_.tokens.size();
+    append_heard(graph, graph_);
 
     const Function* current = nullptr;
-    std::size_t row = 0;
-    branch::describe_branches(*module, [&](const branch::DescribedBranch& branch) {
-      const Function* function = branch.instruction.getFunction();
-      if (std::exchange(current, function) != function) row = first_row_of(*function);
-      const auto [site, counter] = numbers[&branch.instruction];
-      if (row == table_.records.size()) {
-        table_.records.push_back(record_of(branch, with_hints));
-        table_.records.back().site = site;
-        table_.values.insert(table_.values.end(), branch.features.begin(), branch.features.end());
+    std::vector<std::size_t>* places = nullptr;
+    std::size_t seen = 0;
+    std::uint32_t number = 0;
+    branch::describe_sites(*module, [&](const branch::DescribedSite& site) {
+      const Function* function = site.instruction.getFunction();
+      if (std::exchange(current, function) != function) {
+        places = &records_of(*function);
+        seen = 0;
       }
-      table_.records[row].left_count += counts[counter];
-      table_.records[row++].right_count += counts[counter + 1];
+      for (std::size_t row = 0; row < site.row_count(); ++row, ++seen) {
+        if (seen == places->size()) {
+          places->push_back(table_.records.size());
+          BranchRecord& record = table_.records.emplace_back(record_of(site, with_hints));
+          record.site = number;
+          record.node = first_node + graph.node_of.lookup(&site.instruction);
+          append_range(table_.values, site.row(row));
+        }
+        add_counts(site, row, (*counts)[&site.instruction], table_.records[(*places)[seen]]);
+      }
+      ++number;
     });
   }
 
   BranchTable finish() && {
-    table_.programs[0].branches = table_.records.size();
+    table_.programs[0].branches = program_sizes(table_)[0];
+    if (extraction_.with_graph)
+      table_.programs[0].graph = std::make_shared<learn::Graph>(std::move(graph_));
     return std::move(table_);
   }
 
  private:
-  std::size_t first_row_of(const Function& function) {
-    const std::string name = function.getNameOrAsOperand();
-    const auto [entry, is_new] = first_rows_.try_emplace(
-        {name, StructuralHash(function), count_if(function, branch::conditional_branch)},
-        table_.records.size());
+  /// Those that an earlier copy of the function has added.
+  std::vector<std::size_t>& records_of(const Function& function) {
+    const auto [entry, is_new] =
+        functions_.try_emplace({function.getNameOrAsOperand(), StructuralHash(function),
+                                count_if(function, branch::conditional_branch)});
     if (is_new) table_.programs[0].instructions += function.getInstructionCount();
     return entry->second;
   }
 
   BranchTable table_;
-  std::map<std::tuple<std::string, std::uint64_t, std::size_t>, std::size_t> first_rows_;
+  Extraction extraction_;
+  learn::Graph graph_;
+  std::map<std::tuple<std::string, std::uint64_t, std::size_t>, std::vector<std::size_t>>
+      functions_;
 };
 
 Program program_in(const fs::path& folder) {
@@ -155,25 +142,44 @@ Program program_in(const fs::path& folder) {
 
 }  // namespace
 
-BranchTable read_module(const fs::path& file, bool with_profile) {
-  ProgramReader reader({.name = file.stem(), .family = file});
-  reader.add(file, {}, with_profile);
+std::unique_ptr<Module> parse_module(const fs::path& file, LLVMContext& context) {
+  // Left on, the parser ends the process when a module with debug information is invalid.
+  [[maybe_unused]] static const bool upgrade_disabled =
+      !cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]->addOccurrence(0, "", "true");
+  std::string text = read_file(file);
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  SMDiagnostic fault;
+  std::unique_ptr<Module> module = parseIR({text, file.native()}, fault, context);
+  if (!module)
+    fail("{}{}: {}", file.string(),
+         fault.getLineNo() > 0 ? fmt::format(":{}", fault.getLineNo()) : "",
+         fault.getMessage().str());
+  std::string faults;
+  if (raw_string_ostream stream(faults); verifyModule(*module, &stream))
+    fail("{}: invalid IR: {}", file.string(), faults.substr(0, faults.find('\n')));
+  for (Function& function : *module)
+    if (function.hasOptNone() && !function.empty()) promote_locals(function);
+  return module;
+}
+
+BranchTable read_module(const fs::path& file, Extraction extraction) {
+  ProgramReader reader({.name = file.stem(), .family = file}, extraction);
+  reader.add(file, {});
   return std::move(reader).finish();
 }
 
-BranchTable read_collected(const fs::path& folder) {
-  // HASH.bc has its counts in HASH.counts, and in any HASH.LABEL.counts that were set aside.
-  std::map<fs::path, std::vector<fs::path>> modules;
+BranchTable read_collected(const fs::path& folder, Extraction extraction) {
+  std::map<fs::path, std::vector<std::string>> modules;
   Program program = program_in(folder);
   for (const fs::path& file : fs::directory_iterator(folder)) {
     if (file.extension() == ".bc") modules[file];
     if (file.extension() != ".counts") continue;
-    std::vector<fs::path>& counts = modules[folder / (file.stem().stem() += ".bc")];
+    std::vector<std::string>& counts = modules[folder / (file.stem().stem() += ".bc")];
     counts.push_back(file);
     program.inputs = std::max<std::uint64_t>(program.inputs, counts.size());
   }
-  ProgramReader reader(program);
-  for (const auto& [file, counts] : modules) reader.add(file, counts, false);
+  ProgramReader reader(program, extraction);
+  for (const auto& [file, counts] : modules) reader.add(file, counts);
   return std::move(reader).finish();
 }
 

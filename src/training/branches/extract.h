@@ -1,18 +1,28 @@
 // From IR and counts to rows of a table.
 #pragma once
 
+#include <llvm/IR/Module.h>
+
 #include <filesystem>
 
 #include "training/branches/table.h"
 
 namespace cyclecast::branches {
 
-/// Every branch of a .ll or .bc file, without counts. Weights from a profile count as hints only
-/// if `with_profile`. Throws Failure.
-BranchTable read_module(const std::filesystem::path& file, bool with_profile);
+/// A .ll or .bc file, with the locals of its `optnone` functions made values. Throws Failure.
+std::unique_ptr<llvm::Module> parse_module(const std::filesystem::path& file,
+                                           llvm::LLVMContext& context);
 
-/// Every branch in a folder that `flags --collect` filled, as one program. A function that several
+struct Extraction {
+  bool with_profile = false;  ///< Weights from a profile count as hints.
+  bool with_graph = false;
+};
+
+/// Every site of a .ll or .bc file, without counts. Throws Failure.
+BranchTable read_module(const std::filesystem::path& file, Extraction extraction);
+
+/// Every site in a folder that `flags --collect` filled, as one program. A function that several
 /// modules hold, such as an inline one, appears once with its counts added up. Throws Failure.
-BranchTable read_collected(const std::filesystem::path& folder);
+BranchTable read_collected(const std::filesystem::path& folder, Extraction extraction);
 
 }  // namespace cyclecast::branches

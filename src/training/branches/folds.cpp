@@ -1,20 +1,14 @@
+#include <llvm/Support/xxhash.h>
+
 #include <algorithm>
-#include <future>
 #include <map>
 
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/progress.h"
 #include "training/branches/evaluation.h"
 
 namespace cyclecast::branches {
-namespace {
-
-float prediction(const BranchTable& table, std::size_t record, const BranchPredictor& predictor) {
-  return table.records[record].hinted ? table.records[record].llvm_probability
-                                      : predictor(table.features(record));
-}
-
-}  // namespace
 
 std::vector<unsigned> assign_folds(const BranchTable& table, unsigned count) {
   std::map<std::string, std::size_t> sizes;
@@ -37,37 +31,56 @@ std::vector<unsigned> assign_folds(const BranchTable& table, unsigned count) {
   return folds;
 }
 
+Split split(const BranchTable& table, const std::vector<unsigned>& folds, unsigned held_out_fold) {
+  std::vector<bool> chosen(folds.size());
+  for (std::size_t i = 0; i < folds.size(); ++i) chosen[i] = folds[i] != held_out_fold;
+  Split result{.training = subset(table, chosen)};
+  chosen.flip();
+  result.held_out = subset(table, chosen);
+  return result;
+}
+
+BranchTable first_programs(const BranchTable& table, std::size_t count) {
+  std::map<std::uint64_t, std::vector<std::size_t>> families;
+  for (std::size_t i = 0; i < table.programs.size(); ++i)
+    families[llvm::xxh3_64bits(table.programs[i].family)].push_back(i);
+  std::vector<bool> chosen(table.programs.size());
+  std::size_t taken = 0;
+  for (const auto& [order, members] : families) {
+    if (taken >= count) break;
+    for (const std::size_t member : members) chosen[member] = true;
+    taken += members.size();
+  }
+  return subset(table, chosen);
+}
+
 HeldOut cross_validate(const BranchTable& table, const std::vector<unsigned>& folds,
                        const Learner& learner, unsigned jobs) {
-  HeldOut result{.predictions = Predictions(table.records.size())};
-  const auto run_fold = [&](unsigned fold) {
-    std::vector<bool> training(folds.size());
-    for (std::size_t i = 0; i < folds.size(); ++i) training[i] = folds[i] != fold;
-    TrainedModel model = train(table, training, learner, false);
-    for (std::size_t i = 0; i < table.records.size(); ++i)
-      if (!training[table.records[i].program])
-        result.predictions[i] = prediction(table, i, model.predictor);
-    return std::move(model.gains);
+  const auto run_fold = [&](std::size_t fold) {
+    const Split parts = split(table, folds, fold);
+    TrainedModel model = train(parts.training, learner);
+    return std::pair(predict_all(parts.held_out, model.predictor), std::move(model));
   };
-
   const unsigned count = std::ranges::max(folds) + 1;
+  const std::string& tuned = find_kind(learner.kind)->tuned;
+  HeldOut result{.predictions = Predictions(table.records.size())};
   Progress progress("Evaluating " + learner.kind, count);
-  std::vector<std::future<std::vector<double>>> running;
-  for (unsigned fold = 0; fold < count; ++fold) {
-    while (running.size() < std::min(count, fold + jobs))
-      running.push_back(std::async(std::launch::async, run_fold, running.size()));
-    const std::vector<double> gains = running[fold].get();
-    result.gains.resize(gains.size());
-    std::ranges::transform(result.gains, gains, result.gains.begin(), std::plus());
+  run_in_order(count, jobs, run_fold, [&](std::size_t fold, const auto& outcome) {
+    const auto& [predictions, model] = outcome;
+    for (std::size_t i = 0, next = 0; i < table.records.size(); ++i)
+      if (folds[table.records[i].program] == fold) result.predictions[i] = predictions[next++];
+    result.gains.resize(model.fitted.gains.size());
+    std::ranges::transform(result.gains, model.fitted.gains, result.gains.begin(), std::plus());
+    if (!tuned.empty()) ++result.choices[tuned + '=' + model.learner.parameters.at(tuned)];
     progress.advance();
-  }
+  });
   return result;
 }
 
 Predictions predict_all(const BranchTable& table, const BranchPredictor& predictor) {
-  Predictions predictions(table.records.size());
+  Predictions predictions = predictor(table);
   for (std::size_t i = 0; i < predictions.size(); ++i)
-    predictions[i] = prediction(table, i, predictor);
+    if (table.records[i].hinted) predictions[i] = table.records[i].llvm_probability;
   return predictions;
 }
 

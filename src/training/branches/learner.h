@@ -1,46 +1,55 @@
 // Trains the kinds of branch model on a table, and stores and loads them.
 #pragma once
 
-#include <functional>
-
-#include "learn/classifiers/xgboost.h"
-#include "training/branches/table.h"
+#include "training/branches/kind.h"
 
 namespace cyclecast::branches {
 
-/// From a row of features to the probability of the left edge.
-using BranchPredictor = std::function<float(std::span<const std::uint8_t>)>;
-
 struct Learner {
   std::string kind = "boosted";
-  learn::Parameters parameters;  ///< Those that differ from the kind's defaults.
+  learn::Parameters parameters;  ///< Those that the user has fixed.
+  bool tune = true;              ///< Choose among the kind's candidates by cross-validation.
 };
 
 struct TrainedModel {
-  BranchPredictor predictor;  ///< For rows with the training table's features.
-  std::string payload;        ///< What a model file stores.
-  std::vector<double> gains;  ///< For each feature; empty unless the model is made of trees.
+  Fitted fitted;
+  BranchPredictor predictor;  ///< For tables with the training table's features.
   Learner learner;            ///< With all of its parameters.
   std::size_t programs = 0;
   std::size_t branches = 0;
 };
 
+/// The six learners of the study.
 std::vector<std::string> learner_kinds();
+
+/// Whether the name is that of a graph network, which only `cyclecast-gnn` provides.
+bool is_graph_kind(std::string_view name);
+
+/// Adds a kind. Not while another thread trains.
+void provide_kind(Kind kind);
+
+/// Null if it is not provided.
+const Kind* find_kind(std::string_view name);
 
 /// The features of the set `paper` or `full`.
 std::span<const std::string> feature_set(const std::string& name);
 
-/// Trains on the chosen programs, and reads no row of any other. All rows must have been executed.
-/// Throws Failure if there is nothing to learn.
-TrainedModel train(const BranchTable& table, const std::vector<bool>& programs,
-                   const Learner& learner, bool show_progress);
+/// Sees nothing but the table, whose rows must all have been executed. Throws Failure if there is
+/// nothing to learn.
+TrainedModel train(const BranchTable& table, const Learner& learner,
+                   const FitOptions& options = {});
 
 /// The file for a model that was trained on `table`.
 std::string model_file(const TrainedModel& model, const BranchTable& table);
 
 struct StoredModel {
+  std::string path;
+  std::string kind;
   std::vector<std::string> features;  ///< Those that a row must have, in order.
-  BranchPredictor predictor;
+  std::string payload;
+
+  /// Its kind must be provided. Throws Failure.
+  BranchPredictor predictor() const;
 };
 
 /// The model in the file, or the embedded one if `path` is empty. Throws Failure.

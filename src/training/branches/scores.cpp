@@ -52,12 +52,6 @@ Column llvm_with_ties_to(const BranchTable& table, bool left) {
 
 }  // namespace
 
-std::vector<std::size_t> program_sizes(const BranchTable& table) {
-  std::vector<std::size_t> sizes(table.programs.size());
-  for (const BranchRecord& record : table.records) ++sizes[record.program];
-  return sizes;
-}
-
 Column score(const BranchTable& table, const Predictions& predictions, std::string name,
              std::string protocol) {
   std::vector<std::array<Mean, metric_count>> means(table.programs.size());

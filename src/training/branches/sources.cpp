@@ -8,7 +8,7 @@
 #include "process/process.h"
 #include "support/error.h"
 #include "support/progress.h"
-#include "training/branches/extract.h"
+#include "training/corpus/recipe.h"
 
 namespace cyclecast::branches {
 namespace {
@@ -41,8 +41,8 @@ bool is_source(const fs::path& file) {
 }
 
 /// Collection stores the module just as the plugin sees it, so a compile that collects gives it.
-BranchTable compile(const fs::path& file, const Compiler& compiler) {
-  const TemporaryFolder folder;
+/// A module without a site is not stored, and the compiler's output stands in for it.
+fs::path compile(const fs::path& file, const Compiler& compiler, const TemporaryFolder& folder) {
   const bool is_c =
       file.extension() == ".c" || file.extension() == ".h" || file.extension() == ".i";
   Command command{.arguments = {"clang-22", "-O2", "-x", is_c ? "c" : "c++"},
@@ -56,9 +56,9 @@ BranchTable compile(const fs::path& file, const Compiler& compiler) {
   const ProcessResult result = run_process(command);
   fmt::print(stderr, "{}", result.err);
   if (result.status != 0) fail("{}: clang-22 could not compile it", file.string());
-  BranchTable table = read_collected(folder.path());
-  table.programs[0].name = file.stem();
-  return table;
+  for (const fs::path& stored : fs::directory_iterator(folder.path()))
+    if (is_ir(stored)) return stored;
+  return folder.path() + "/output";
 }
 
 bool holds_bitcode(const fs::path& folder) {
@@ -85,16 +85,26 @@ std::vector<fs::path> expand(const fs::path& path) {
 
 }  // namespace
 
-BranchTable read_code(const fs::path& file, const Compiler& compiler, bool with_profile) {
+void with_ir(const fs::path& file, const Compiler& compiler,
+             const std::function<void(const fs::path&)>& use) {
   require_file(file);
-  if (is_ir(file)) return read_module(file, with_profile);
+  if (is_ir(file)) return use(file);
   if (!is_source(file)) fail("{}: not a C, C++, .ll or .bc file", file.string());
   if (!compiler.plugin) fail("{}: source has no counts; name a collected folder", file.string());
-  return compile(file, compiler);
+  const TemporaryFolder folder;
+  use(compile(file, compiler, folder));
+}
+
+BranchTable read_code(const fs::path& file, const Compiler& compiler, Extraction extraction) {
+  BranchTable table;
+  with_ir(file, compiler, [&](const fs::path& ir) { table = read_module(ir, extraction); });
+  table.programs[0].name = file.stem();
+  return table;
 }
 
 BranchTable read_sources(const std::vector<std::string>& paths,
-                         std::span<const std::string> features, const Compiler& compiler) {
+                         std::span<const std::string> features, Extraction extraction,
+                         const Compiler& compiler) {
   std::vector<fs::path> sources;
   std::set<fs::path> seen;
   for (const std::string& path : paths)
@@ -104,9 +114,10 @@ BranchTable read_sources(const std::vector<std::string>& paths,
   BranchTable all{.feature_names = {features.begin(), features.end()}};
   Progress progress("Reading", sources.size());
   for (const fs::path& source : sources) {
-    BranchTable table = fs::is_directory(source)             ? read_collected(source)
-                        : is_ir(source) || is_source(source) ? read_code(source, compiler, false)
-                                                             : read_table(source);
+    BranchTable table = fs::is_directory(source) ? read_collected(source, extraction)
+                        : is_ir(source) || is_source(source)
+                            ? read_code(source, compiler, extraction)
+                            : read_table(source);
     try {
       select_features(table, features);
     } catch (const Failure& failure) {
@@ -118,6 +129,6 @@ BranchTable read_sources(const std::vector<std::string>& paths,
   return all;
 }
 
-std::string committed_table() { return CYCLECAST_CORPUS_DIR "/branches.table"; }
+std::string committed_table() { return corpus::corpus_path("branches.table"); }
 
 }  // namespace cyclecast::branches

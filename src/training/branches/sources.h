@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "training/branches/table.h"
+#include "training/branches/extract.h"
 
 namespace cyclecast::branches {
 
@@ -14,17 +14,22 @@ struct Compiler {
   std::vector<std::string> flags;
 };
 
-/// Every branch of a C, C++, .ll or .bc file. The compiler's warnings go to standard error.
-/// Throws Failure.
-BranchTable read_code(const std::filesystem::path& file, const Compiler& compiler,
-                      bool with_profile);
+/// Calls `use` on a file with the IR of a C, C++, .ll or .bc file, which may not outlast the call.
+/// The compiler's warnings go to standard error. Throws Failure.
+void with_ir(const std::filesystem::path& file, const Compiler& compiler,
+             const std::function<void(const std::filesystem::path&)>& use);
 
-/// The branches of all the paths, with the named features. A folder that holds no bitcode stands
+/// Every site of such a file. Throws Failure.
+BranchTable read_code(const std::filesystem::path& file, const Compiler& compiler,
+                      Extraction extraction);
+
+/// The sites of all the paths, with the named features. A folder that holds no bitcode stands
 /// for the folders in it. Throws Failure.
 BranchTable read_sources(const std::vector<std::string>& paths,
-                         std::span<const std::string> features, const Compiler& compiler = {});
+                         std::span<const std::string> features, Extraction extraction = {},
+                         const Compiler& compiler = {});
 
-/// The corpus's table in the checkout.
+/// The corpus's table.
 std::string committed_table();
 
 }  // namespace cyclecast::branches

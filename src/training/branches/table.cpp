@@ -35,13 +35,44 @@ void append(BranchTable& table, BranchTable more) {
   table.values.insert(table.values.end(), more.values.begin(), more.values.end());
 }
 
-void drop_unexecuted(BranchTable& table) {
+void keep_records(BranchTable& table, const std::function<bool(const BranchRecord&)>& wanted) {
+  std::vector<BranchRecord> records;
   std::vector<std::uint8_t> values;
-  for (std::size_t i = 0; i < table.records.size(); ++i)
-    if (table.records[i].executions() > 0)
-      values.insert(values.end(), table.features(i).begin(), table.features(i).end());
+  for (std::size_t i = 0; i < table.records.size(); ++i) {
+    if (!wanted(table.records[i])) continue;
+    records.push_back(std::move(table.records[i]));
+    values.insert(values.end(), table.features(i).begin(), table.features(i).end());
+  }
+  table.records = std::move(records);
   table.values = std::move(values);
-  std::erase_if(table.records, [](const BranchRecord& record) { return record.executions() == 0; });
+}
+
+BranchTable subset(const BranchTable& table, const std::vector<bool>& programs) {
+  BranchTable part = table;
+  keep_records(part, [&](const BranchRecord& record) { return programs[record.program]; });
+  part.programs.clear();
+  std::vector<std::uint32_t> numbers;
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    numbers.push_back(part.programs.size());
+    if (programs[i]) part.programs.push_back(table.programs[i]);
+  }
+  for (BranchRecord& record : part.records) record.program = numbers[record.program];
+  return part;
+}
+
+std::vector<std::size_t> program_sizes(const BranchTable& table) {
+  std::vector<std::size_t> sizes(table.programs.size());
+  for (const BranchRecord& record : table.records) sizes[record.program] += record.is_branch();
+  return sizes;
+}
+
+bool has_both_classes(const BranchTable& table) {
+  bool left = false, right = false;
+  for (const BranchRecord& record : table.records) {
+    left |= record.is_branch() && record.left_share() >= 0.5;
+    right |= record.is_branch() && record.left_share() <= 0.5;
+  }
+  return left && right;
 }
 
 void print_csv(const BranchTable& table) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "branch/features.h"
 #include "support/files.h"
 #include "support/stored_file.h"
 #include "training/branches/table.h"
@@ -16,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, name, family, package, area, languag
 
 namespace {
 
-constexpr StoredFormat table_format{"cyclecast-branch-table", 1};
+constexpr StoredFormat table_format{"cyclecast-branch-table", 2};
 constexpr std::size_t largest_table = std::size_t{1} << 32;
 
 template <class Visit>
@@ -27,6 +28,7 @@ void for_each_label(Visit visit) {
   visit("llvm_probability", &BranchRecord::llvm_probability);
   visit("hinted", &BranchRecord::hinted);
   visit("hard", &BranchRecord::hard);
+  visit("site_class", &BranchRecord::site_class);
 }
 
 std::string compress(const std::string& plain) {
@@ -52,20 +54,29 @@ std::string decompress(const std::string& packed, const std::string& path) {
 
 BranchTable read_columns(const Json& header, std::string_view data) {
   const std::size_t rows = header.at("rows");
+  if (rows > data.size()) fail("it is cut off");
   std::map<std::string, std::string_view> columns;
   for (const auto& [name, bytes] : header.at("columns").items()) {
     const std::size_t size = bytes.get<std::uint8_t>() * rows;
-    if (rows > data.size() || size > data.size()) fail("it is cut off");
+    if (size > data.size()) fail("it is cut off");
     columns[name] = data.substr(0, size);
     data.remove_prefix(size);
+  }
+  // Version 1 held conditional branches alone, for which these columns are all 0.
+  const std::string zeros(rows, 0);
+  std::vector<std::string> features = header.at("features");
+  if (header.at("version") == 1) {
+    columns["site_class"] = zeros;
+    for (const std::string& name : branch::feature_names())
+      if (name.starts_with(branch::choice_prefix) && columns.emplace(name, zeros).second)
+        features.push_back(name);
   }
   const auto column = [&](const std::string& name, std::size_t bytes) {
     if (columns[name].size() != rows * bytes) fail("the column '{}' is missing", name);
     return columns[name].data();
   };
 
-  BranchTable table{.feature_names = header.at("features"),
-                    .programs = nlohmann::json(header.at("programs"))};
+  BranchTable table{.feature_names = features, .programs = nlohmann::json(header.at("programs"))};
   for_each_label([&]<class Value>(const char* name, Value BranchRecord::* member) {
     const char* stored = column(name, sizeof(Value));
     table.records.resize(rows);

@@ -1,4 +1,5 @@
 cyclecast_library(corpus build.cpp recipe.cpp workshop.cpp USES cyclecast_process Threads::Threads)
-target_compile_definitions(cyclecast_corpus PUBLIC
-  CYCLECAST_CORPUS_DIR="${PROJECT_SOURCE_DIR}/corpus")
+# The build tree is laid out as an installation is.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cyclecast)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/cyclecast/corpus SYMBOLIC)
 cyclecast_build_quickly(cyclecast_corpus)

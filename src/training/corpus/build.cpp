@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <mutex>
-#include <thread>
 
 #include "support/files.h"
+#include "support/parallel.h"
 #include "training/corpus/program_file.h"
 #include "training/corpus/workshop.h"
 
@@ -143,29 +142,22 @@ std::string check(const Recipe& recipe, const Settings& settings) {
 
 std::vector<std::string> for_each_recipe(const std::vector<fs::path>& files, unsigned jobs,
                                          const std::function<std::string(const Recipe&)>& task) {
-  std::atomic<std::size_t> next = 0;
   std::mutex reporting;
   std::size_t done = 0;
   std::vector<std::string> failed;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < files.size(); i = next++) {
-      std::string outcome;
-      bool broken = false;
-      try {
-        outcome = task(read_recipe(files[i]));
-      } catch (const std::exception& error) {
-        outcome = fmt::format("FAILED: {}", error.what());
-        broken = true;
-      }
-      const std::lock_guard lock(reporting);
-      if (broken) failed.push_back(files[i].stem());
-      fmt::print(stderr, "[{}/{}] {}: {}\n", ++done, files.size(), files[i].stem().string(),
-                 outcome);
+  for_each_in_parallel(files.size(), jobs, [&](std::size_t i, unsigned) {
+    std::string outcome;
+    bool broken = false;
+    try {
+      outcome = task(read_recipe(files[i]));
+    } catch (const std::exception& error) {
+      outcome = fmt::format("FAILED: {}", error.what());
+      broken = true;
     }
-  };
-  std::vector<std::jthread> workers;
-  while (workers.size() < std::min<std::size_t>(jobs, files.size())) workers.emplace_back(work);
-  workers.clear();  // Waits for them.
+    const std::lock_guard lock(reporting);
+    if (broken) failed.push_back(files[i].stem());
+    fmt::print(stderr, "[{}/{}] {}: {}\n", ++done, files.size(), files[i].stem().string(), outcome);
+  });
   return failed;
 }
 

@@ -5,6 +5,7 @@
 #include <regex>
 #include <sstream>
 
+#include "process/process.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -49,6 +50,10 @@ std::string set_field(Recipe& recipe, const std::string& key, const std::string&
 }
 
 }  // namespace
+
+fs::path corpus_path(const char* name) {
+  return fs::weakly_canonical(program_folder() / "../share/cyclecast/corpus") / name;
+}
 
 Recipe read_recipe(const fs::path& file) {
   Recipe recipe{.name = file.stem(), .text = read_file(file), .family = file.stem()};

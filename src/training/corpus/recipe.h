@@ -29,6 +29,9 @@ struct Recipe {
   std::vector<Workload> workloads;
 };
 
+/// A file or folder of the corpus that comes with cyclecast, such as "recipes".
+std::filesystem::path corpus_path(const char* name);
+
 /// Throws Failure, naming the file and the line.
 Recipe read_recipe(const std::filesystem::path& file);
 

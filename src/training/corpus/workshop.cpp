@@ -8,15 +8,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* fetch_tool = CYCLECAST_CORPUS_DIR "/tools/fetch";
 constexpr int cpu_seconds_per_process = 600;
 constexpr std::chrono::hours step_time_limit{1};
 
 /// Keeps the user's settings out of the builds, and the builds out of the user's folders.
 Environment common_environment(const fs::path& work) {
-  Environment environment = {{"CC", CYCLECAST_CORPUS_DIR "/tools/cc"},
-                             {"CXX", CYCLECAST_CORPUS_DIR "/tools/c++"},
-                             {"WORKLOADS", CYCLECAST_CORPUS_DIR "/workloads"},
+  Environment environment = {{"CC", corpus_path("tools/cc")},
+                             {"CXX", corpus_path("tools/c++")},
+                             {"WORKLOADS", corpus_path("workloads")},
                              {"HOME", work},
                              {"TMPDIR", work},
                              {"LC_ALL", "C"},
@@ -24,7 +23,8 @@ Environment common_environment(const fs::path& work) {
                              {"SOURCE_DATE_EPOCH", "0"}};
   for (const char* name :
        {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "CMAKE_C_COMPILER_LAUNCHER",
-        "CMAKE_CXX_COMPILER_LAUNCHER", "CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CORPUS_PLUGIN"})
+        "CMAKE_CXX_COMPILER_LAUNCHER", "CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_SOURCES",
+        "CORPUS_PLUGIN"})
     environment[name] = "";
   return environment;
 }
@@ -54,7 +54,8 @@ void Workshop::configure() const {
   if (recipe_.package == "none")
     fs::create_directory(work_folder());
   else
-    output_of({.arguments = {fetch_tool, cache_, "source", recipe_.package, work_folder()}});
+    output_of({.arguments = {corpus_path("tools/fetch"), cache_, "source", recipe_.package,
+                             work_folder()}});
   run_step("configure", recipe_.configure, {});
   fs::rename(work_folder(), folder_ / "configured");
 }
@@ -66,25 +67,26 @@ double Workshop::build(const Environment& environment) const {
   return run_step("build", recipe_.build, environment).cpu_seconds;
 }
 
-ProcessResult Workshop::run(const Workload& workload, int input) const {
+ProcessResult Workshop::run(const Workload& workload, int input, const fs::path& moved_to) const {
   if (workload.script.find("$IN") != std::string::npos)
-    output_of({.arguments = {CYCLECAST_CORPUS_DIR "/inputs/make", cache_}});
+    output_of({.arguments = {corpus_path("inputs/make"), cache_}});
   const std::string number = std::to_string(input);
   const std::string step = fmt::format("{} on input {}", workload.program, input);
-  ProcessResult result =
-      run_step(step, workload.script, {{"N", number}, {"IN", cache_ / "inputs" / number}});
+  ProcessResult result = run_step(step, workload.script,
+                                  {{"N", number}, {"IN", cache_ / "inputs" / number}}, moved_to);
   if (result.out.empty()) fail("{} printed nothing, so its work cannot be checked", step);
   return result;
 }
 
 ProcessResult Workshop::run_step(const std::string& step, const std::string& script,
-                                 Environment environment) const {
-  environment.merge(common_environment(work_folder()));
+                                 Environment environment, const fs::path& moved_to) const {
+  const fs::path folder = moved_to.empty() ? work_folder() : moved_to;
+  environment.merge(common_environment(folder));
   ProcessResult result =
       run_process({.arguments = {"bash", "-euo", "pipefail", "-c",
                                  fmt::format("ulimit -t {}\n{}", cpu_seconds_per_process, script)},
                    .environment = std::move(environment),
-                   .folder = work_folder(),
+                   .folder = folder,
                    .time_limit = step_time_limit});
   if (result.status == 0) return result;
   write_file_atomically(folder_ / "log", result.out + result.err);

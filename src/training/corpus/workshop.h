@@ -28,13 +28,15 @@ class Workshop {
   /// Where builds and runs take place. Each build empties it.
   std::filesystem::path work_folder() const { return folder_ / "work"; }
 
-  /// Runs a workload on the last build, after making the input files if it needs them.
-  ProcessResult run(const Workload& workload, int input) const;
+  /// Runs a workload, after making the input files if it needs them: on the last build, or on one
+  /// that was moved to `moved_to`.
+  ProcessResult run(const Workload& workload, int input,
+                    const std::filesystem::path& moved_to = {}) const;
 
  private:
   void configure() const;
   ProcessResult run_step(const std::string& step, const std::string& script,
-                         Environment environment) const;
+                         Environment environment, const std::filesystem::path& moved_to = {}) const;
 
   const Recipe& recipe_;
   std::filesystem::path cache_;

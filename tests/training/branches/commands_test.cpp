@@ -1,12 +1,9 @@
 #include <map>
-#include <set>
 #include <sstream>
 
 #include "browser.h"
 #include "support/stored_file.h"
 #include "testing.h"
-#include "training/branches/learner.h"
-#include "training/branches/sources.h"
 
 namespace cyclecast::testing {
 namespace {
@@ -128,35 +125,6 @@ TEST(BranchCommands, ThePageHasABarForEachProgram) {
   EXPECT_THAT(page_of("cd tests/training/branches/formats; cyclecast branches evaluate "
                       "--features paper --kind tree v1.table"),
               ::testing::ContainsRegex("Miss rates per program.*>one<.*<rect.*>two<"));
-}
-
-TEST(BranchFormats, TheFirstVersionOfEachStillLoads) {
-  const Scratch scratch;
-  for (const char* data : {"collected", "v1.table"}) {
-    const Outcome outcome =
-        run_with_samples(scratch, fmt::format("cd tests/training/branches/formats; cyclecast "
-                                              "branches evaluate --json --model v1.model {}",
-                                              data));
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_NEAR(Json::parse(outcome.out)["predictors"]["model"]["mean"]["weighted"].get<double>(),
-                Json::parse(outcome.out)["predictors"]["perfect"]["mean"]["weighted"].get<double>(),
-                1e-9);
-  }
-}
-
-TEST(BranchFormats, TheCommittedTableIsLargeEnoughAndHasEveryFeature) {
-  const branches::BranchTable table = branches::read_table(branches::committed_table());
-  std::set<std::string> packages;
-  std::size_t in_cpp = 0;
-  for (const branches::Program& program : table.programs) {
-    packages.insert(program.package);
-    in_cpp += program.language == "c++";
-  }
-  EXPECT_GE(table.records.size(), 100000);
-  EXPECT_GE(table.programs.size(), 60);
-  EXPECT_GE(packages.size(), 50);
-  EXPECT_GE(4 * in_cpp, table.programs.size());
-  EXPECT_THAT(table.feature_names, ::testing::ElementsAreArray(branches::feature_set("full")));
 }
 
 }  // namespace

@@ -4,11 +4,14 @@
 
 #include "support/files.h"
 #include "testing.h"
+#include "training/branches/tuning.h"
 
 namespace cyclecast::testing {
 namespace {
 
 using namespace branches;
+
+const std::vector<std::string> classical_kinds = {"knn", "tree", "forest", "svm", "boosted"};
 
 /// In each program a branch goes left if its one feature is at least 4, or the opposite.
 BranchTable programs(const std::vector<std::pair<std::string, bool>>& families_and_opposites) {
@@ -34,15 +37,22 @@ Column held_out(const BranchTable& table, const std::string& kind) {
 }
 
 TEST(BranchLearners, EachLearnsARuleFromOtherPrograms) {
-  for (const std::string& kind : learner_kinds())
+  for (const std::string& kind : classical_kinds)
     EXPECT_EQ(held_out(programs({{"a", false}, {"b", false}}), kind).mean[per_branch], 0) << kind;
 }
 
 TEST(BranchLearners, NoneSeesTheFamilyThatItIsScoredOn) {
   // Had any of the three seen a sibling or itself, it would not miss every branch.
   const BranchTable table = programs({{"a", false}, {"b", true}, {"b", true}, {"b", true}});
-  for (const std::string& kind : learner_kinds())
+  for (const std::string& kind : classical_kinds)
     EXPECT_EQ(held_out(table, kind).mean[per_branch], 100) << kind;
+}
+
+TEST(BranchLearners, TuningTakesTheCandidateThatMissesLeast) {
+  const BranchTable table = programs({{"a", false}, {"b", false}});
+  Kind kind = *find_kind("tree");
+  kind.candidates = {"1000", "1", "900"};  // The large ones allow no split.
+  EXPECT_EQ(best_candidate(table, kind, kind.defaults), "1");
 }
 
 TEST(BranchLearners, TooLittleDataGetsAClearMessage) {
@@ -51,7 +61,7 @@ TEST(BranchLearners, TooLittleDataGetsAClearMessage) {
   EXPECT_THAT(failure_of([&] { select_features(table, feature_set("paper")); }),
               HasSubstr("lacks the feature 'is_fcmp_eq'"));
   for (BranchRecord& record : table.records) record.left_count = 9;
-  EXPECT_THAT(failure_of([&] { train(table, {true, true}, {}, false); }), HasSubstr("one class"));
+  EXPECT_THAT(failure_of([&] { train(table, {}); }), HasSubstr("one class"));
 }
 
 TEST(BranchScores, FollowTheirDefinitions) {

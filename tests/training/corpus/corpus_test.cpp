@@ -9,6 +9,7 @@ namespace {
 std::string recipe(const std::string& program, const std::string& run) {
   return fmt::format(
       "\xEF\xBB\xBF# As an editor on Windows saves it.\r\npackage: none\r\nlanguage: c\r\n"
+      "build: echo 'int main() {{ throw 1; }}' | $CXX -o in-cpp -xc++ -\r\n"
       "build: $CC -o a '{}' && ./a\r\n\r\nprogram: {}\r\nrun: {}\r\n",
       case_path("branch_setjmp.c"), program, run);
 }

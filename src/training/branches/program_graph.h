@@ -1,0 +1,42 @@
+// A module as the graph of Cummins and others, "ProGraML: Graph-based Deep Learning for Program
+// Optimization and Analysis". It holds no name, no weight and no debug information.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Module.h>
+
+#include "learn/classifiers/graph.h"
+
+namespace cyclecast::branches {
+
+struct ProgramGraph {
+  enum class Role : std::uint8_t { instruction, variable, constant, root, declaration };
+  enum class Flow : std::uint8_t { control, data, call };
+
+  struct Node {
+    Role role;
+    std::string token;               ///< An opcode or a type.
+    const llvm::Function* function;  ///< Null for a constant and the root.
+  };
+  struct Edge {
+    std::uint32_t from, to;
+    Flow flow;
+    std::uint32_t position = 0;  ///< The index of the successor or of the operand.
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+  llvm::DenseMap<const llvm::Instruction*, std::uint32_t> node_of;
+};
+
+ProgramGraph graph_of(const llvm::Module& module);
+
+/// Adds the nodes to those of `heard`, with each edge in both directions. So that a neighbourhood
+/// stays small, a node hears only its first few edges, and a node of the whole module hears none.
+void append_heard(const ProgramGraph& graph, learn::Graph& heard);
+
+/// These write to standard output.
+void print_graph_json(const ProgramGraph& graph);
+void print_graph_dot(const ProgramGraph& graph);
+
+}  // namespace cyclecast::branches

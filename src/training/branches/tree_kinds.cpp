@@ -1,0 +1,150 @@
+// A decision tree, a random forest and boosted trees. XGBoost makes all three.
+#include "training/branches/tree_kinds.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "branch/model.h"
+#include "support/error.h"
+#include "support/progress.h"
+
+namespace cyclecast::branches {
+namespace {
+
+/// Takes out the parameters whose names start with the prefix, and drops it.
+learn::Parameters extract_group(learn::Parameters& parameters, const std::string& prefix) {
+  learn::Parameters group;
+  for (const auto& [name, value] : parameters)
+    if (name.starts_with(prefix)) group[name.substr(prefix.size())] = value;
+  std::erase_if(parameters, [&](const auto& entry) { return entry.first.starts_with(prefix); });
+  return group;
+}
+
+learn::FittedTrees fit_ensemble(const learn::Samples& samples, const learn::Parameters& parameters,
+                                const FitOptions& options) {
+  Progress progress("Training", positive_parameter(parameters, "rounds"));
+  return learn::fit_trees(samples, parameters, [&] {
+    if (options.show_progress) progress.advance();
+  });
+}
+
+/// It learns the logarithm of the odds by least squares. A mean of probabilities would be ruled by
+/// the sites that go both ways, and never come near 0 or 1.
+trees::Ensemble fit_when_hot(const BranchTable& table, learn::Parameters parameters,
+                             const FitOptions& options) {
+  learn::Samples samples = hot_samples(table, positive_parameter(parameters, "heat"));
+  parameters.erase("heat");
+  parameters["objective"] = "reg:squarederror";
+  for (float& target : samples.targets) {
+    constexpr float surest = 0.998;
+    const float share = std::clamp(target, 1 - surest, surest);
+    target = std::log(share / (1 - share));
+  }
+  trees::Ensemble ensemble = fit_ensemble(samples, parameters, options).ensemble;
+  ensemble.logistic = true;
+  return ensemble;
+}
+
+Fitted fit_tree_model(const BranchTable& table, const learn::Parameters& all,
+                      const FitOptions& options) {
+  learn::Parameters parameters = all;
+  learn::Parameters hot = extract_group(parameters, "hot.");
+  learn::FittedTrees fitted = fit_ensemble(direction_samples(table), parameters, options);
+  branch::TreeModel model{.direction = std::move(fitted.ensemble)};
+  if (!hot.empty() && !std::ranges::all_of(table.records, &BranchRecord::is_branch)) {
+    hot.merge(parameters);
+    model.when_hot = fit_when_hot(table, hot, options);
+  }
+  return {.payload = branch::tree_payload(model), .gains = std::move(fitted.gains)};
+}
+
+trees::Ensemble direction_trees(std::string_view payload, std::size_t width) {
+  branch::ModelFile file{.kind = "boosted", .payload = payload};
+  file.features.resize(width);
+  std::iota(file.features.begin(), file.features.end(), 0);
+  llvm::Expected<branch::TreeModel> model = branch::trees_of(file);
+  if (!model) fail("{}", toString(model.takeError()));
+  return std::move(model->direction);
+}
+
+BranchPredictor load_tree_model(std::string_view payload, std::size_t width) {
+  return [ensemble = direction_trees(payload, width)](const BranchTable& table) {
+    Predictions predictions;
+    for (std::size_t i = 0; i < table.records.size(); ++i)
+      predictions.push_back(std::clamp(trees::predict(ensemble, table.features(i)), 0.F, 1.F));
+    return predictions;
+  };
+}
+
+}  // namespace
+
+std::vector<Kind> tree_kinds() {
+  return {{.name = "tree",
+           .defaults = {{"objective", "reg:squarederror"},
+                        {"rounds", "1"},
+                        {"eta", "1"},
+                        {"max_depth", "14"},
+                        {"min_child_weight", "40"},
+                        {"lambda", "0"}},
+           .tuned = "min_child_weight",
+           .candidates = {"40", "15", "100"},
+           .fit = fit_tree_model,
+           .load = load_tree_model},
+          {.name = "forest",
+           .defaults = {{"objective", "reg:squarederror"},
+                        {"rounds", "1"},
+                        {"num_parallel_tree", "48"},
+                        {"eta", "1"},
+                        {"max_depth", "16"},
+                        {"min_child_weight", "8"},
+                        {"lambda", "0"},
+                        {"subsample", "0.63"},
+                        {"colsample_bynode", "0.2"}},
+           .tuned = "min_child_weight",
+           .candidates = {"8", "3"},
+           .fit = fit_tree_model,
+           .load = load_tree_model},
+          {.name = "boosted",
+           .defaults = {{"objective", "reg:logistic"},
+                        {"rounds", "300"},
+                        {"eta", "0.07"},
+                        {"max_depth", "8"},
+                        {"min_child_weight", "3"},
+                        {"lambda", "10"},
+                        {"subsample", "0.7"},
+                        {"colsample_bynode", "0.3"},
+                        {"hot.heat", "0.4"},
+                        {"hot.rounds", "200"}},
+           .tuned = "colsample_bynode",
+           .candidates = {"0.3", "0.1"},
+           .fit = fit_tree_model,
+           .load = load_tree_model}};
+}
+
+std::string tree_as_dot(const StoredModel& model, unsigned depth) {
+  if (model.kind != "tree")
+    fail("{}: only a decision tree can be drawn, and this model is of the kind '{}'", model.path,
+         model.kind);
+  const trees::Ensemble tree = direction_trees(model.payload, model.features.size());
+  std::string dot = "digraph tree {\n  node [shape=box];\n";
+  const std::function<void(std::size_t, unsigned)> draw = [&](std::size_t at, unsigned levels) {
+    const trees::Node& node = tree.nodes[at];
+    if (node.is_leaf()) {
+      dot += fmt::format("  {} [label=\"true {:.0f}%\", shape=oval];\n", at, 100 * node.value);
+    } else if (levels == 0) {
+      dot += fmt::format("  {} [label=\"…\", shape=none];\n", at);
+    } else {
+      dot += fmt::format("  {} [label=\"{} ≤ {}\"];\n", at, model.features[node.feature],
+                         node.threshold);
+      for (const int side : {0, 1}) {
+        dot += fmt::format("  {} -> {} [label={}];\n", at, at + node.step + side,
+                           side == 0 ? "yes" : "no");
+        draw(at + node.step + side, levels - 1);
+      }
+    }
+  };
+  if (!tree.roots.empty()) draw(tree.roots.front(), depth);
+  return dot + "}\n";
+}
+
+}  // namespace cyclecast::branches
