@@ -1,0 +1,176 @@
+// How much faster programs of the corpus run with the plugin, with true weights and with real PGO.
+// docs/results.md has the method.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+#include <thread>
+
+#include "cyclecast/front_end.h"
+#include "cyclecast/plugin_path.h"
+#include "speedup/race.h"
+#include "support/error.h"
+#include "support/parallel.h"
+#include "training/corpus/build.h"
+
+namespace cyclecast::bench {
+namespace {
+
+/// Choices are made on the first group alone.
+const std::map<std::string, std::vector<std::string>> groups = {
+    {"development",
+     {"awk", "bc", "bzip2", "clipper", "cmark", "expat", "libyaml", "lmdb", "lua", "lzip",
+      "minisat", "picosat", "potrace", "tinyxml2", "ucpp", "zlib"}},
+    {"set-aside", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}}};
+
+struct Options {
+  std::filesystem::path cache;
+  std::vector<std::string> variants = {"again", "plugin", "control", "true", "pgo"};
+  std::vector<std::string> groups = {"development", "set-aside"};
+  unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
+  bool build_only = false;
+  RaceOptions race;
+};
+
+/// A logarithm of a ratio, with the variance of its estimate.
+struct Gain {
+  double mean = 0, variance = 0;
+};
+
+Gain gain_of(const std::vector<double>& samples) {
+  const double count = samples.size();
+  Gain gain{.mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count};
+  for (const double sample : samples)
+    gain.variance += std::pow(sample - gain.mean, 2) / (count - 1) / count;
+  return gain;
+}
+
+struct Outcome {
+  std::string program, group;
+  std::map<std::string, Gain> speed;
+  std::map<std::string, double> growth;  ///< The logarithm of the ratio of code sizes.
+};
+
+Outcome outcome_of(const Subject& subject, const std::vector<Variant>& variants,
+                   const LogTimes& times) {
+  Outcome outcome{.program = subject.recipe.name, .group = subject.model.stem()};
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    const auto base = std::ranges::find(variants, variants[i].baseline, &Variant::name);
+    if (base == variants.end()) continue;
+    std::vector<double> ratios(layout_count);
+    std::ranges::transform(times[base - variants.begin()], times[i], ratios.begin(), std::minus());
+    outcome.speed[variants[i].name] = gain_of(ratios);
+    outcome.growth[variants[i].name] =
+        std::log(code_size(subject.folder_of(variants[i])) / code_size(subject.folder_of(*base)));
+  }
+  return outcome;
+}
+
+double percent(double logarithm) { return 100 * std::expm1(logarithm); }
+
+void print_programs(const std::vector<Outcome>& outcomes, const std::vector<std::string>& names) {
+  constexpr double t_of_five = 2.776;
+  static_assert(layout_count == 5);
+  fmt::print("Speed-up in percent, with 95% intervals\n{:<10}{:>15}\n", "", fmt::join(names, ""));
+  for (const Outcome& outcome : outcomes) {
+    fmt::print("{:<10}", outcome.program);
+    for (const std::string& name : names)
+      fmt::print("{:>+9.1f} ±{:>4.1f}", percent(outcome.speed.at(name).mean),
+                 percent(t_of_five * std::sqrt(outcome.speed.at(name).variance)));
+    fmt::print("\n");
+  }
+}
+
+void print_means(std::vector<Outcome> outcomes, const std::vector<std::string>& names,
+                 const std::string& group) {
+  std::erase_if(outcomes,
+                [&](const Outcome& each) { return group != "all" && each.group != group; });
+  fmt::print("\nGeometric means, {} ({} programs)\n{:<16}{:>8}{:>20}{:>18}{:>11}\n", group,
+             outcomes.size(), "", "speed-up", "± on these programs", "± on others", "code size");
+  for (const std::string& name : names) {
+    std::vector<double> means;
+    double variance = 0, growth = 0;
+    for (const Outcome& outcome : outcomes) {
+      means.push_back(outcome.speed.at(name).mean);
+      variance += outcome.speed.at(name).variance / std::pow(outcomes.size(), 2);
+      growth += outcome.growth.at(name) / outcomes.size();
+    }
+    const Gain across = gain_of(means);
+    fmt::print("{:<16}{:>+8.2f}{:>20.2f}{:>18.2f}{:>+11.2f}\n", name, percent(across.mean),
+               percent(2 * std::sqrt(variance)), percent(2 * std::sqrt(across.variance)),
+               percent(growth));
+  }
+}
+
+std::vector<Subject> subjects_of(const Options& options) {
+  std::vector<Subject> subjects;
+  for (const std::string& group : options.groups) {
+    const std::filesystem::path cache = absolute(options.cache);
+    const std::filesystem::path model = cache / "speedup" / (group + ".model");
+    std::vector<std::string> exclusions;
+    for (const auto& file :
+         corpus::find_recipes(corpus::corpus_path("recipes"), groups.at(group))) {
+      subjects.push_back({corpus::read_recipe(file), cache, model});
+      exclusions.push_back("--exclude=" + subjects.back().recipe.family);
+    }
+    train_once(model, exclusions);
+  }
+  return subjects;
+}
+
+void run(const Options& options) {
+  std::vector<Variant> variants;
+  std::vector<std::string> names;
+  for (const std::string& text : options.variants) {
+    const Variant variant = variant_named(text);
+    if (variant.baseline.empty()) continue;
+    if (std::ranges::count(variants, variant.baseline, &Variant::name) == 0)
+      variants.push_back(variant_named(variant.baseline));
+    variants.push_back(variant);
+    names.push_back(variant.name);
+  }
+  if (names.empty()) throw UsageFailure("name a variant other than the plain ones");
+  const std::vector<Subject> subjects = subjects_of(options);
+  for_each_in_parallel(subjects.size(), options.jobs, [&](std::size_t i, unsigned) {
+    fmt::print(stderr, "Building {}\n", subjects[i].recipe.name);
+    corpus::collect(subjects[i].recipe, {subjects[i].cache, tools::plugin_path()});
+    for (const Variant& variant : variants) build(subjects[i], variant);
+  });
+  if (options.build_only) return;
+  std::vector<Outcome> outcomes(subjects.size());
+  for_each_in_parallel(subjects.size(), options.jobs, [&](std::size_t i, unsigned core) {
+    fmt::print(stderr, "Timing {}\n", subjects[i].recipe.name);
+    outcomes[i] =
+        outcome_of(subjects[i], variants, race(subjects[i], variants, core, options.race));
+  });
+  print_programs(outcomes, names);
+  for (const std::string& group : options.groups) print_means(outcomes, names, group);
+  if (options.groups.size() > 1) print_means(outcomes, names, "all");
+}
+
+}  // namespace
+}  // namespace cyclecast::bench
+
+int main(int argc, char** argv) {
+  using namespace cyclecast;
+  bench::Options options;
+  CLI::App app("Times programs of the corpus with and without the plugin.");
+  app.add_option("CACHE", options.cache, "The folder of `cyclecast corpus build`")->required();
+  app.add_option("VARIANT", options.variants, "What to compare with plain builds")
+      ->capture_default_str();
+  app.add_option("--group", options.groups, "Only these programs")
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(bench::groups));
+  app.add_option("--rounds", options.race.rounds, "Runs of each layout")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--seconds", options.race.seconds, "The length of a run")
+      ->check(CLI::PositiveNumber);
+  app.add_flag("--alone", options.race.alone, "Run the variants one after another");
+  app.add_flag("--build-only", options.build_only, "Leave the timing for later");
+  app.add_option("-j,--jobs", options.jobs, "How many cores to use")->check(CLI::PositiveNumber);
+  app.footer(
+      "Example: bench-speedup ~/.cache/cyclecast/corpus plugin "
+      "switches:CYCLECAST_SOURCES=switches=counts");
+  app.callback([&] { bench::run(options); });
+  return tools::run_front_end(app, argc, argv);
+}

@@ -1,0 +1,131 @@
+#include "speedup/variants.h"
+
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+#include "cyclecast/plugin_path.h"
+#include "support/files.h"
+
+namespace cyclecast::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using corpus::Environment;
+
+std::vector<fs::path> executables_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder))
+    if (file.extension() == ".layout-0") files.push_back(fs::path(file).replace_extension());
+  return files;
+}
+
+/// The corpus's collection of the program, without the counts of the input that is timed.
+fs::path profiled_counts(const Subject& subject) {
+  const fs::path folder = subject.folder_of({"counts"});
+  fs::create_directories(folder);
+  for (const fs::path& file :
+       fs::directory_iterator(subject.cache / "collected" / subject.recipe.workloads[0].program))
+    if (!file.string().ends_with(fmt::format(".{}.counts", timed_input)))
+      fs::copy(file, folder, fs::copy_options::skip_existing);
+  return folder;
+}
+
+fs::path make_profile(const Subject& subject, const corpus::Workshop& workshop) {
+  const fs::path raw = workshop.work_folder() / "profiles";
+  const fs::path merged = subject.folder_of({"merged.profdata"});
+  workshop.build({{"CORPUS_FLAGS", "-fprofile-generate=" + raw.string()}});
+  fs::remove_all(raw);  // Whatever the build itself ran is no workload.
+  workshop.run(subject.recipe.workloads[0], profiled_input);
+  output_of({.arguments = {"llvm-profdata-22", "merge", "-o", merged, raw}});
+  return merged;
+}
+
+}  // namespace
+
+Variant variant_named(const std::string& text) {
+  const auto with_plugin = [](Environment environment) {
+    environment["CORPUS_PLUGIN"] = tools::plugin_path();
+    return environment;
+  };
+  const std::vector<Variant> known = {
+      {"plain", ""},
+      {"again", "plain"},
+      {"plugin", "plain", with_plugin({})},
+      {"control", "plain", with_plugin({{"CYCLECAST_SOURCES", "all=llvm,loops=none"}})},
+      {"true", "plain", with_plugin({{"CYCLECAST_SOURCES", "all=counts"}})},
+      {"pgo", "plain"},
+      {"own", "plain", with_plugin({})},
+      {"plain-O3", "", {{"CORPUS_FLAGS", "-O3"}}},
+      {"plugin-O3", "plain-O3", with_plugin({{"CORPUS_FLAGS", "-O3"}})},
+      {"plain-thinlto", "", {{"CORPUS_FLAGS", "-flto=thin"}}},
+      {"plugin-thinlto", "plain-thinlto", with_plugin({{"CORPUS_FLAGS", "-flto=thin"}})}};
+  if (const auto found = std::ranges::find(known, text, &Variant::name); found != known.end())
+    return *found;
+
+  Variant probe{.baseline = "plain"};
+  std::istringstream parts(text);
+  std::getline(parts, probe.name, ':');
+  for (std::string name; std::getline(parts, name, '=');)
+    std::getline(parts, probe.environment[name], ':');
+  if (probe.environment.empty()) throw UsageFailure(fmt::format("there is no variant '{}'", text));
+  probe.environment = with_plugin(probe.environment);
+  return probe;
+}
+
+void build(const Subject& subject, const Variant& variant) {
+  const fs::path folder = subject.folder_of(variant), stamp = folder / ".made-from";
+  Environment environment = variant.environment;
+  std::string inputs = subject.recipe.text + fmt::format("{}", environment);
+  environment.insert({{"CYCLECAST_COUNTS", profiled_counts(subject)}});
+  if (variant.name == "own") {
+    environment["CYCLECAST_MODEL"] = subject.folder_of({"own.model"});
+    train_once(environment["CYCLECAST_MODEL"], {environment["CYCLECAST_COUNTS"]});
+  }
+  environment.insert({"CYCLECAST_MODEL", subject.model});
+  if (environment.contains("CORPUS_PLUGIN"))
+    inputs += read_file(environment["CORPUS_PLUGIN"]) + read_file(environment["CYCLECAST_MODEL"]);
+  const std::string made_from = std::to_string(std::hash<std::string>()(inputs));
+  if (fs::exists(stamp) && read_file(stamp) == made_from) return;
+
+  // Counts are found by a hash of the module, which holds its path, so all builds share a folder.
+  const corpus::Workshop workshop(subject.recipe, subject.cache);
+  if (variant.name == "pgo")
+    environment["CORPUS_FLAGS"] = "-fprofile-use=" + make_profile(subject, workshop).string();
+  environment["CORPUS_FLAGS"] += " -ffunction-sections -fuse-ld=lld --ld-path=" SPEEDUP_LINKER;
+  environment["LAYOUTS"] = std::to_string(layout_count);
+  environment["LAYOUT_SEED"] = std::to_string(1 + std::hash<std::string>()(variant.name) % 1000000);
+  workshop.build(environment);
+  if (executables_in(workshop.work_folder()).empty()) fail("its build links nothing with $CC");
+  fs::remove_all(folder);
+  fs::rename(workshop.work_folder(), folder);
+  write_file_atomically(stamp, made_from);
+}
+
+void choose_layout(const fs::path& folder, int layout) {
+  for (const fs::path& file : executables_in(folder)) {
+    fs::remove(file);
+    fs::create_hard_link(fmt::format("{}.layout-{}", file.string(), layout), file);
+  }
+}
+
+double code_size(const fs::path& folder) {
+  double bytes = 0;
+  for (const fs::path& file : executables_in(folder)) {
+    const std::string sections =
+        output_of({.arguments = {"size", "-A", file.string() + ".layout-0"}});
+    const std::string_view row = "\n.text ";
+    bytes += std::stod(sections.substr(sections.find(row) + row.size()));
+  }
+  return bytes;
+}
+
+void train_once(const fs::path& model, const std::vector<std::string>& arguments) {
+  if (fs::exists(model)) return;
+  Command command{.arguments = {program_folder() / "cyclecast", "branches", "train", "--no-tuning",
+                                "--output", model}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  output_of(command);
+}
+
+}  // namespace cyclecast::bench
