@@ -4,9 +4,25 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# as_root COMMAND…
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Debian 12 has LLVM 22 only in its security suite, which a minimal system does not list.
+add_security_suite() {
+  local mirror list=/etc/apt/sources.list.d/bookworm-security.list
+  [[ $(apt-cache madison llvm-22-dev) || -e $list ]] && return
+  grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release || return 0
+  mirror=$(apt-get indextargets --format "\$(REPO_URI)" 'Codename: bookworm' | sed -n 1p)
+  echo "Adding Debian's security suite, which has LLVM 22, as $list" >&2
+  echo "deb ${mirror%/}-security bookworm-security main" | as_root tee "$list" >/dev/null
+  as_root apt-get update -qq >&2 </dev/null
+}
+
 # install_packages PART…: installs those of the parts' Debian packages that are missing.
 install_packages() {
-  local part needed=() missing sudo=()
+  local part needed=() missing
   for part in "$@"; do
     mapfile -t -O "${#needed[@]}" needed <"$root/scripts/packages/$part.txt"
   done
@@ -20,15 +36,13 @@ install_packages() {
       sed -n 's/^installed //p' | sort -u))
   ((${#missing[@]})) || return 0
   echo "Installing Debian packages: ${missing[*]}" >&2
-  if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
-      return 1
-    fi
-    sudo=(sudo)
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
   fi
-  "${sudo[@]}" apt-get update -qq >&2 </dev/null
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq >&2 </dev/null
+  add_security_suite
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 

@@ -5,6 +5,18 @@ cyclecast_library(cost
   linear/features.cpp linear/files.cpp linear/graph.cpp linear/models.cpp
   USES cyclecast_x86)
 add_library(cyclecast::cyclecast ALIAS cyclecast_cost)
+target_compile_features(cyclecast_cost INTERFACE cxx_std_20)
+
+# What is installed. A project that holds cyclecast as a subfolder links the static one above.
+if(PROJECT_IS_TOP_LEVEL)
+  add_library(cyclecast_shared SHARED $<TARGET_OBJECTS:cyclecast_cost>)
+  target_link_libraries(cyclecast_shared PRIVATE cyclecast_x86)
+  target_compile_features(cyclecast_shared INTERFACE cxx_std_20)
+  target_link_options(cyclecast_shared PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--no-undefined)
+  set_target_properties(cyclecast_shared PROPERTIES OUTPUT_NAME cyclecast EXPORT_NAME cyclecast
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endif()
 
 set(models ${PROJECT_SOURCE_DIR}/models)
 file(GLOB shipped RELATIVE ${models} CONFIGURE_DEPENDS ${models}/llvm/*.model ${models}/fitted/*.model)

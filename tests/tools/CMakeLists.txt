@@ -1,6 +1,6 @@
 cyclecast_test(command predict_test.cpp)
 if(CYCLECAST_TRAINING)
-  cyclecast_test(command fitting_test.cpp)
+  cyclecast_test(command fitting_test.cpp manual_test.cpp)
 endif()
 if(CYCLECAST_DEVELOPER)
   cyclecast_test(command developer_test.cpp)

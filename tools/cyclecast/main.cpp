@@ -6,7 +6,7 @@ int main(int argc, char** argv) {
   using namespace cyclecast::tools;
   CLI::App app("Says how code will run without running it.", "cyclecast");
   app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
-  app.require_subcommand(1);
+  app.require_subcommand(1)->footer("Example: cyclecast predict kernel.s --mcpu skylake --explain");
   add_predict(app);
   add_measure(app);
   add_calibrate(app);

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(consumer C CXX)
+find_package(cyclecast 0.1 REQUIRED)
+
+add_executable(in_c main.c)
+add_executable(in_cpp main.cpp)
+target_link_libraries(in_c PRIVATE cyclecast::cyclecast)
+target_link_libraries(in_cpp PRIVATE cyclecast::cyclecast)
+cyclecast_predict_branches(in_c)
+target_compile_options(in_c PRIVATE -O2 -Rpass=cyclecast)
