@@ -106,9 +106,9 @@ TEST(Plugin, WeighsEverySuccessorOfASwitch) {
 
 TEST(Plugin, TakesEachClassOfWeightsFromTheChosenSource) {
   const auto remarks = [](const char* sources) {
-    return run(fmt::format(R"(C='clang-22 -O2 -o '$T'/a tests/cases/branch_switch.c'
+    return run(fmt::format(R"(C="clang-22 -O2 -Rpass=cyclecast -o $T/a tests/cases/branch_switch.c"
         $C $(cyclecast flags --collect $T/counts); $T/a >/dev/null
-        CYCLECAST_COUNTS=$T/counts CYCLECAST_SOURCES={} $C $F -Rpass=cyclecast 2>&1 || true)",
+        CYCLECAST_COUNTS=$T/counts CYCLECAST_SOURCES={} $C $F 2>&1 || true)",
                            sources));
   };
   EXPECT_EQ(remarks("all=none"), "");

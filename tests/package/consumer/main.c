@@ -7,8 +7,7 @@ int main(void) {
   cyclecast_model* model = cyclecast_model_for_cpu("skylake", error, sizeof error);
   if (!model) return fputs(error, stderr), 1;
   cyclecast_predictor* predictor = cyclecast_predictor_new(model);
-  printf("%.0f\n",
-         cyclecast_predict(predictor, multiply, sizeof multiply, CYCLECAST_AUTOMATIC).cycles);
+  printf("%.0f\n", cyclecast_predict(predictor, multiply, sizeof multiply).cycles);
   cyclecast_predictor_free(predictor);
   cyclecast_model_free(model);
 }
