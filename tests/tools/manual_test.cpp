@@ -49,6 +49,7 @@ TEST(Readme, ShowsWhatItsCommandsPrint) {
 
 #ifdef __x86_64__
 TEST(Readme, ItsExamplesRun) {
+  if (!__builtin_cpu_supports("fma")) GTEST_SKIP() << "an example times a multiply-add";
   const std::vector<std::string> blocks = readme_blocks("sh");
   ASSERT_FALSE(blocks.empty());
   const Scratch scratch;

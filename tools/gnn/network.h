@@ -4,6 +4,7 @@
 
 #include <ATen/core/Generator.h>
 #include <ATen/core/Tensor.h>
+#include <ATen/core/ivalue.h>  // Clang compiles the rest of libtorch as C++20 only after this.
 
 #include "gnn/inputs.h"
 

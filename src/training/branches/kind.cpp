@@ -48,7 +48,8 @@ double positive_parameter(const learn::Parameters& parameters, const std::string
   constexpr double largest = 1e9;
   double value = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, value).ptr != end || !(value > 0 && value <= largest))
+  if (std::from_chars(text.data(), end, value).ptr != end || !std::isnormal(value) || value < 0 ||
+      value > largest)
     throw UsageFailure(
         fmt::format("the parameter {} must be a number above 0, not '{}'", name, text));
   return value;

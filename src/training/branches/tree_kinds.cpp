@@ -51,7 +51,7 @@ Fitted fit_tree_model(const BranchTable& table, const learn::Parameters& all,
   learn::Parameters hot = extract_group(parameters, "hot.");
   learn::FittedTrees fitted = fit_ensemble(direction_samples(table), parameters, options);
   branch::TreeModel model{.direction = std::move(fitted.ensemble)};
-  if (!hot.empty() && !std::ranges::all_of(table.records, &BranchRecord::is_branch)) {
+  if (hot.contains("heat") && !std::ranges::all_of(table.records, &BranchRecord::is_branch)) {
     hot.merge(parameters);
     model.when_hot = fit_when_hot(table, hot, options);
   }
