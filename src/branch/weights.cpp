@@ -36,7 +36,13 @@ Shares switch_shares(const DescribedSite& site, const trees::Ensemble& model) {
 Shares predicted_shares(const DescribedSite& site, const trees::Ensemble& model, bool all_sites) {
   if (site.site_class == SiteClass::multiway) return switch_shares(site, model);
   float probability = std::clamp(trees::predict(model, site.rows), 0.F, 1.F);
-  if (!all_sites) probability = site.safeguards.apply(probability);
+  if (all_sites) return {probability, 1 - probability};
+  // Only a select that is nearly certain gains by becoming a branch. Any other may be a coin flip.
+  constexpr float nearly_certain = 0.9;
+  if (site.site_class == SiteClass::select &&
+      std::max(probability, 1 - probability) < nearly_certain)
+    return {};
+  probability = site.safeguards.apply(probability);
   return {probability, 1 - probability};
 }
 

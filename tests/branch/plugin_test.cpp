@@ -96,6 +96,10 @@ TEST(Plugin, LeavesOptnoneAndUnpredictableAlone) {
 }
 #endif
 
+TEST(Plugin, LeavesACoinFlipOfASelectAlone) {
+  EXPECT_THAT(percentages(predicted_ir("branch_unpredictable.c"), "@search_plain"), IsEmpty());
+}
+
 TEST(Plugin, WeighsEverySuccessorOfASwitch) {
   using ::testing::DoubleNear;
   const std::string ir = predicted_ir("branch_switch.c");
