@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "branch/trust.h"
 #include "input/elf.h"
 #include "input/elf_file.h"
 #include "input/instruction.h"
@@ -79,7 +80,7 @@ class MapReader {
       fail("{}: its functions are split over sections; pass the linked program", file_.name());
     // The linker has dropped this function.
     if (mapped_.is_linked && section_holding(map.getFunctionAddress()) == headers_.size()) return;
-    if (analysis.FuncEntryCount > 0) mapped_.frequencies = Frequencies::profile;
+    if (branch::is_real_count(analysis.FuncEntryCount)) mapped_.frequencies = Frequencies::profile;
     if (!starts_.try_emplace(key(section, map.getFunctionAddress()), mapped_.functions.size())
              .second)
       return;

@@ -132,6 +132,17 @@ TEST(Plugin, ALoopIsStillVectorized) {
       HasSubstr("vectorized loop"));
 }
 
+TEST(Plugin, OnlyAFunctionWithPredictionsIsTrustedLikeAProfile) {
+  const auto counts = [](const char* condition) {
+    return run(
+        fmt::format(R"(echo 'void a(void), b(void); void f(int* p) {{ if ({}) a(); else b(); }}' |
+        clang-22 -O2 $F -xc -S -emit-llvm -o - - | grep -c function_entry_count || true)",
+                    condition));
+  };
+  EXPECT_EQ(counts("p"), "1\n");
+  EXPECT_EQ(counts("__builtin_expect(!p, 0)"), "0\n");
+}
+
 TEST(Plugin, WritesNothingWhenAProfileIsMadeOrUsed) {
   run(R"(C='clang-22 -O2 tests/cases/branch_setjmp.c'
       same() { $C "$@" -S -emit-llvm -o $T/plain.ll; $C "$@" $F -S -emit-llvm -o - | cmp - $T/plain.ll; }

@@ -12,6 +12,7 @@
 #include "branch/counts.h"
 #include "branch/model.h"
 #include "branch/sites.h"
+#include "branch/trust.h"
 #include "branch/weights.h"
 
 namespace cyclecast::plugin {
@@ -120,6 +121,12 @@ bool run_pass(Module& module, Pipeline pipeline) {
   }
   module.getOrInsertNamedMetadata(done_marker)->addOperand(MDNode::get(module.getContext(), {}));
   return true;
+}
+
+void finish_pass(Module& module, Pipeline pipeline) {
+  if (module.getNamedMetadata(done_marker) && pipeline.optimizes && !pipeline.profiles &&
+      collect_folder.text().empty() && !branch::has_profiling(module))
+    branch::trust_weights(module);
 }
 
 }  // namespace cyclecast::plugin

@@ -14,4 +14,7 @@ struct Pipeline {
 /// changed. A failure becomes a diagnostic of the compiler.
 bool run_pass(llvm::Module& module, Pipeline pipeline);
 
+/// Has the back end take the weights of a predicted module as seriously as a profile's.
+void finish_pass(llvm::Module& module, Pipeline pipeline);
+
 }  // namespace cyclecast::plugin

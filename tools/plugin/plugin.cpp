@@ -1,6 +1,7 @@
 // Puts the pass into clang's and opt's pipelines. It runs at the start of simplification: SROA has
 // made values of the locals and __builtin_expect has become weights, but nothing is inlined yet.
-// Counting and predicting at this one point makes labels and features line up.
+// Counting and predicting at this one point makes labels and features line up. The weights are
+// trusted only after the optimizer, which would otherwise peel loops by their predicted trips.
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Passes/PassBuilder.h>
 #if LLVM_VERSION_MAJOR >= 22
@@ -43,17 +44,33 @@ struct CyclecastPass : PassInfoMixin<CyclecastPass> {
   }
 };
 
+struct FinishPass : PassInfoMixin<FinishPass> {
+  Pipeline pipeline;
+
+  static StringRef name() { return "cyclecast-finish"; }
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
+    finish_pass(module, pipeline);
+    return PreservedAnalyses::all();
+  }
+};
+
+/// A callback for one point of the default pipelines. LLVM 22 also passes it the phase of link-time
+/// optimization.
+template <class Pass>
+auto adding(bool profiles) {
+  return [profiles](ModulePassManager& passes, OptimizationLevel level, auto...) {
+    passes.addPass(
+        Pass{.pipeline = {.optimizes = level != OptimizationLevel::O0, .profiles = profiles}});
+  };
+}
+
 void register_pass(PassBuilder& builder) {
   const bool profiles = will_profile(builder);
   // For -print-after=cyclecast.
   if (PassInstrumentationCallbacks* callbacks = builder.getPassInstrumentationCallbacks())
     callbacks->addClassToPassName(CyclecastPass::name(), CyclecastPass::name());
-  // LLVM 22 also passes the phase of link-time optimization.
-  builder.registerPipelineEarlySimplificationEPCallback(
-      [profiles](ModulePassManager& passes, OptimizationLevel level, auto...) {
-        passes.addPass(CyclecastPass{
-            .pipeline = {.optimizes = level != OptimizationLevel::O0, .profiles = profiles}});
-      });
+  builder.registerPipelineEarlySimplificationEPCallback(adding<CyclecastPass>(profiles));
+  builder.registerOptimizerLastEPCallback(adding<FinishPass>(profiles));
   builder.registerPipelineParsingCallback(
       [profiles](StringRef name, ModulePassManager& passes, auto) {
         if (name != CyclecastPass::name()) return false;

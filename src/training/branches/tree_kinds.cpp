@@ -29,14 +29,15 @@ learn::FittedTrees fit_ensemble(const learn::Samples& samples, const learn::Para
 }
 
 /// It learns the logarithm of the odds by least squares. A mean of probabilities would be ruled by
-/// the sites that go both ways, and never come near 0 or 1.
+/// the sites that go both ways. The odds are capped, since a sure guess that is wrong costs more
+/// than a right one gains.
 trees::Ensemble fit_when_hot(const BranchTable& table, learn::Parameters parameters,
                              const FitOptions& options) {
   learn::Samples samples = hot_samples(table, positive_parameter(parameters, "heat"));
   parameters.erase("heat");
   parameters["objective"] = "reg:squarederror";
   for (float& target : samples.targets) {
-    constexpr float surest = 0.998;
+    constexpr float surest = 0.98;
     const float share = std::clamp(target, 1 - surest, surest);
     target = std::log(share / (1 - share));
   }
@@ -113,8 +114,8 @@ std::vector<Kind> tree_kinds() {
                         {"lambda", "10"},
                         {"subsample", "0.7"},
                         {"colsample_bynode", "0.3"},
-                        {"hot.heat", "0.4"},
-                        {"hot.rounds", "200"}},
+                        {"hot.heat", "0.25"},
+                        {"hot.rounds", "250"}},
            .tuned = "colsample_bynode",
            .candidates = {"0.3", "0.1"},
            .fit = fit_tree_model,
