@@ -1,4 +1,4 @@
-// A model file is one line of JSON, then the learner's own bytes. docs/branch-training.md gives
+// A model file is one line of JSON, then the learner's own bytes. docs/formats.md gives
 // the format. It is read with LLVM's JSON parser, since the plugin links no library.
 #pragma once
 

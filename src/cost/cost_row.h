@@ -1,4 +1,4 @@
-// A FormCost as a model file has it, such as "2 1 1 0 5 zi 3:1 7:0.5".
+// A FormCost as a model file has it, such as "2 1 1 0 5 zi- 3:1 7:0.5".
 #pragma once
 
 #include <optional>

@@ -33,7 +33,7 @@ class CpuModel final : public CostModel {
   const std::vector<std::string>& port_names() const noexcept { return port_names_; }
   /// See contended_sets. A PortUse's group is an index into these.
   const std::vector<PortSet>& port_sets() const noexcept { return port_sets_; }
-  /// Such as "0/1/5".
+  /// Such as "p0/p1/p5".
   std::string name_of(PortSet ports) const;
 
   /// `no_row` if the CPU lacks the form.

@@ -14,7 +14,7 @@ struct ExplainedInstruction {
   std::string_view form;
   float micro_ops;
   float latency;      ///< With its load's.
-  std::string ports;  ///< Such as "2/3 + 2*0/1/5": one load port and two of three others.
+  std::string ports;  ///< Such as "p2/p3 + 2*p0/p1/p5": one load port, and two of three others.
   std::vector<std::string_view> remarks;
   bool is_critical;
   bool is_placeholder;

@@ -16,9 +16,6 @@ namespace {
 constexpr StoredFormat format{"cyclecast-cpu-model", 1};
 constexpr std::size_t max_rows = 60'000;
 
-/// As the shortest decimal that reads back the same; a double would show the float's noise.
-Json json_number(float value) { return Json::parse(fmt::to_string(value)); }
-
 using Weights = std::array<float, sizeof(Contention) / sizeof(float)>;
 
 Contention contention_of(const Json& numbers) {

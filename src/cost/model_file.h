@@ -1,5 +1,5 @@
 // The file of a CpuModel: one line of JSON, then a line for each cost and the forms that have it.
-// The rows are not JSON because every `predict` reads them: docs/block-model.md has the format.
+// The rows are not JSON because every `predict` reads them: docs/formats.md has the format.
 #pragma once
 
 #include <string>

@@ -5,10 +5,12 @@
 #include <filesystem>
 #include <map>
 
+#include "input/names.h"
+
 namespace cyclecast::estimate {
 
 bool Function::is_called(const std::string& wanted) const {
-  return wanted == name || wanted == code->symbol || name.starts_with(wanted + '(');
+  return input::answers_to(name, wanted);
 }
 
 input::Place Function::place() const {

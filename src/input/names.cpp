@@ -114,6 +114,11 @@ bool never_returns(std::string_view name) {
          base.starts_with("_ZN4core9panicking") || base.starts_with("core::panicking::");
 }
 
+bool answers_to(std::string_view name, std::string_view wanted) {
+  const std::string plain = demangled(StringRef(wanted).trim());
+  return match(name, plain, without_spaces(plain)) != Match::none;
+}
+
 std::vector<const Symbol*> find_symbols(const Program& program, std::string_view wanted,
                                         std::string_view file) {
   const std::string plain = demangled(StringRef(wanted).trim());

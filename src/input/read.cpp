@@ -135,10 +135,4 @@ Scope for_each_region_in(std::string_view contents, const Source& source, const 
   return Scope::chosen;
 }
 
-std::vector<Region> read_regions(const Source& source) {
-  std::vector<Region> regions;
-  for_each_region(source, [&](Region&& region) { regions.push_back(std::move(region)); });
-  return regions;
-}
-
 }  // namespace cyclecast::input

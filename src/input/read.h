@@ -51,7 +51,4 @@ Scope for_each_region(const Source& source, const std::function<void(Region&&)>&
 Scope for_each_region_in(std::string_view contents, const Source& source,
                          const std::function<void(Region&&)>& take);
 
-/// As for_each_region, but all at once.
-std::vector<Region> read_regions(const Source& source);
-
 }  // namespace cyclecast::input

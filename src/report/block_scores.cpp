@@ -52,7 +52,7 @@ void print_block_scores_json(std::span<const training::Contender> contenders,
     report["worst"].push_back({{"hex", to_hex(examples[i].bytes)},
                                {"measured", examples[i].cycles},
                                {"predicted", contenders.front().predicted[i]}});
-  fmt::print(out, "{}\n", report.dump(1, ' ', false, Json::error_handler_t::replace));
+  fmt::print(out, "{}\n", json_text(report, 1));
 }
 
 }  // namespace cyclecast::report

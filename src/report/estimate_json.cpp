@@ -72,11 +72,11 @@ template <class Items, class ToJson>
 void print_list(const estimate::Estimate& estimate, const Items& items, ToJson to_json,
                 std::FILE* out) {
   fmt::print(out, R"({{"cpu":{},"source":{},"frequencies":{},"functions":[)",
-             dump(estimate.model.cpu()), dump(estimate.model.source()),
-             dump(estimate::frequency_source(estimate)));
+             json_text(estimate.model.cpu()), json_text(estimate.model.source()),
+             json_text(estimate::frequency_source(estimate)));
   const char* separator = "\n";
   for (const auto& item : items)
-    fmt::print(out, "{}{}", std::exchange(separator, ",\n"), dump(to_json(item)));
+    fmt::print(out, "{}{}", std::exchange(separator, ",\n"), json_text(to_json(item)));
   fmt::print(out, "\n]}}\n");
 }
 

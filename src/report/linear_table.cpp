@@ -68,8 +68,7 @@ void print_table_json(std::span<const training::TableRow> rows, std::FILE* out) 
          {"low_variance", scores_json(row.low_variance)},
          {"nanoseconds", row.nanoseconds ? Json(*row.nanoseconds) : Json()},
          {"converged", std::ranges::all_of(row.solves, &learn::Convergence::converged)}});
-  fmt::print(out, "{}\n",
-             Json{{"models", models}}.dump(1, ' ', false, Json::error_handler_t::replace));
+  fmt::print(out, "{}\n", json_text(Json{{"models", models}}, 1));
 }
 
 void print_convergence(std::span<const learn::Convergence> solves, std::FILE* out) {

@@ -54,11 +54,12 @@ void print_text(MeasuredRegions regions, const Model& model, std::FILE* out) {
 }
 
 void print_json(MeasuredRegions regions, const Model& model, std::FILE* out) {
-  fmt::print(out, R"({{"cpu":{},"protocol":{},"model":{},"blocks":[)", dump(x86::host().name),
-             timing::protocol_version, dump({{"cpu", model.cpu()}, {"source", model.source()}}));
+  fmt::print(out, R"({{"cpu":{},"protocol":{},"model":{},"blocks":[)", json_text(x86::host().name),
+             timing::protocol_version,
+             json_text({{"cpu", model.cpu()}, {"source", model.source()}}));
   const char* separator = "\n";
   for (const MeasuredRegion& measured : regions)
-    fmt::print(out, "{}{}", std::exchange(separator, ",\n"), dump(block_json(measured)));
+    fmt::print(out, "{}{}", std::exchange(separator, ",\n"), json_text(block_json(measured)));
   fmt::print(out, "\n]}}\n");
 }
 

@@ -52,13 +52,13 @@ void print_json(const Predictions& predictions, std::FILE* out) {
     models.push_back({{"cpu", model.cpu()}, {"source", model.source()}, {"note", model.note()}});
   }
   if (predictions.is_first)
-    fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", dump(cpus), dump(models));
+    fmt::print(out, R"({{"cpu":{},"models":{},"blocks":[)", json_text(cpus), json_text(models));
   // A block at a time: a large library has too many to hold as JSON.
   const char* separator = predictions.is_first ? "\n" : ",\n";
   for (const auto& [region, answers] : predictions.regions)
     for (std::size_t i = 0; i < answers.size(); ++i)
       fmt::print(out, "{}{}", std::exchange(separator, ",\n"),
-                 dump(block_json(region, answers[i], predictions.models[i])));
+                 json_text(block_json(region, answers[i], predictions.models[i])));
   if (predictions.is_last) fmt::print(out, "\n]}}\n");
 }
 

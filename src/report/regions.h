@@ -20,10 +20,6 @@ inline void print_notes(const std::vector<std::string>& notes, std::FILE* out) {
 
 inline double rounded(double cycles) { return std::round(cycles * 1000) / 1000; }
 
-inline std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 /// Adds where the region comes from, and its notes followed by `more_notes`.
 inline void add_place_and_notes(const input::Region& region,
                                 const std::vector<std::string>& more_notes, Json& block) {

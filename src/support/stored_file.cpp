@@ -6,7 +6,7 @@ namespace {
 void append_lines(const Json& value, int depth, std::string& text) {
   const bool flat_array = value.is_array() && !value.empty() && value.front().is_number();
   if (depth == 2 || !value.is_structured() || value.empty() || flat_array) {
-    text += value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    text += json_text(value);
     return;
   }
   const char* separator = value.is_object() ? "{\n" : "[\n";
@@ -22,6 +22,12 @@ void append_lines(const Json& value, int depth, std::string& text) {
 }
 
 }  // namespace
+
+Json json_number(float value) { return Json::parse(fmt::format("{}", value)); }
+
+std::string json_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string stored_text(StoredFormat format, const Json& body) {
   Json file = {{"format", format.name},

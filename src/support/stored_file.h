@@ -18,6 +18,12 @@ struct StoredFormat {
   int version;  ///< The newest: this build writes it, and reads it and all before it.
 };
 
+/// As the shortest decimal that reads back the same; a double would show the float's noise.
+Json json_number(float value);
+
+/// On one line, or with an `indent`. Bytes that are not UTF-8 are replaced.
+std::string json_text(const Json& value, int indent = -1);
+
 /// `body` in the envelope, as text with one line for each member of its top two levels.
 std::string stored_text(StoredFormat format, const Json& body);
 

@@ -23,7 +23,7 @@ std::uint64_t ticks_of(const Action& action) {
 struct CoreState {
   double ticks_per_cycle;  ///< It drifts with the core's frequency.
   double nops_per_cycle;   ///< The core's width, or about half of it while a sibling thread runs.
-  /// On Zen 3 this wanders between 2 and 3 even on an idle core, and stays put for up to seconds.
+  /// From L1. On some cores it wanders even when idle, and stays put for up to seconds.
   double loads_per_cycle;
 };
 

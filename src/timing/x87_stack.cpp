@@ -1,7 +1,8 @@
 #include "timing/x87_stack.h"
 
 #include <algorithm>
-#include <string_view>
+
+#include "x86/describe.h"
 
 namespace cyclecast::timing {
 namespace {
@@ -19,14 +20,10 @@ bool uses_mmx(const x86::Decoded& decoded) {
   });
 }
 
-int values_pushed(ZydisMnemonic mnemonic) {
-  const std::string_view name = ZydisMnemonicGetString(mnemonic);
-  if (name == "fldcw" || name == "fldenv" || name == "fnop" || name.ends_with("cstp")) return 0;
-  if (name.starts_with("fld") || name == "fild" || name == "fbld" || name == "fptan" ||
-      name == "fsincos" || name == "fxtract")
-    return 1;
-  if (name.ends_with("pp")) return -2;
-  return name.ends_with('p') || name == "fpatan" || name.starts_with("fyl2x") ? -1 : 0;
+int values_pushed(const x86::Decoded& decoded) {
+  const bool only_rotates = decoded.info.mnemonic == ZYDIS_MNEMONIC_FINCSTP ||
+                            decoded.info.mnemonic == ZYDIS_MNEMONIC_FDECSTP;
+  return only_rotates ? 0 : x86::x87_pushes(decoded);
 }
 
 }  // namespace
@@ -36,7 +33,7 @@ void balance_x87_stack(Plan& plan) {
   int highest = 0;
   for (const Step& step : plan.steps) {
     if (is_x87(step.decoded.info)) {
-      level += values_pushed(step.decoded.info.mnemonic);
+      level += values_pushed(step.decoded);
       highest = std::max(highest, level);
       plan.x87_depth = std::max(stack_size - highest, 0);
     } else if (!plan.x87_depth && uses_mmx(step.decoded)) {

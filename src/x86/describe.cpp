@@ -70,19 +70,6 @@ Indexed indexed_access(const ZydisDecodedInstruction& info, const Instruction& i
   return updates ? Indexed::two_operands : Indexed::three_operands;
 }
 
-int x87_pushes(const Decoded& decoded) {
-  if (decoded.info.meta.isa_ext != ZYDIS_ISA_EXT_X87 &&
-      decoded.info.mnemonic != ZYDIS_MNEMONIC_FISTTP)
-    return 0;
-  const std::string_view name = ZydisMnemonicGetString(decoded.info.mnemonic);
-  if (name == "fldcw" || name == "fldenv" || name == "fnop") return 0;
-  if (name.starts_with("fld") || name == "fild" || name == "fbld" || name == "fptan" ||
-      name == "fsincos" || name == "fxtract" || name == "fdecstp")
-    return 1;
-  if (name.ends_with("pp")) return -2;
-  return name.ends_with('p') || name == "fpatan" || name.starts_with("fyl2x") ? -1 : 0;
-}
-
 Arithmetic arithmetic_of(const Decoded& decoded, const Instruction& instruction) {
   using enum Arithmetic;
   const bool constant_operand = instruction.immediate_size > 0;
@@ -105,6 +92,19 @@ Arithmetic arithmetic_of(const Decoded& decoded, const Instruction& instruction)
 }
 
 }  // namespace
+
+int x87_pushes(const Decoded& decoded) noexcept {
+  if (decoded.info.meta.isa_ext != ZYDIS_ISA_EXT_X87 &&
+      decoded.info.mnemonic != ZYDIS_MNEMONIC_FISTTP)
+    return 0;
+  const std::string_view name = ZydisMnemonicGetString(decoded.info.mnemonic);
+  if (name == "fldcw" || name == "fldenv" || name == "fnop") return 0;
+  if (name.starts_with("fld") || name == "fild" || name == "fbld" || name == "fptan" ||
+      name == "fsincos" || name == "fxtract" || name == "fdecstp")
+    return 1;
+  if (name.ends_with("pp")) return -2;
+  return name.ends_with('p') || name == "fpatan" || name.starts_with("fyl2x") ? -1 : 0;
+}
 
 Instruction describe(const Decoded& decoded, FormId form) noexcept {
   const ZydisDecodedInstruction& info = decoded.info;

@@ -10,7 +10,7 @@ struct Host {
   /// LLVM's name of the CPU or, for one that is not known, such as "amd-family27-model2".
   /// It is "x86-64-v4" on a host that is not x86-64.
   std::string name;
-  /// The known CPU that is most like it: `name`, where that is known.
+  /// `name` where that is known, and else the vendor's newest known CPU.
   std::string nearest;
   /// What the CPU has and the operating system has enabled.
   Features features;

@@ -22,6 +22,12 @@ TEST(Estimate, ALoopCostsItsChainTimesItsTrips) {
   EXPECT_THAT(estimate_of(multiplies).dump(), HasSubstr("trip count of one loop is unknown"));
 }
 
+TEST(Estimate, AFunctionCanBeNamedWithoutItsNamespace) {
+  const Json output = estimate_of(fmt::format("namespace demo {{{}}}", multiplies),
+                                  "--symbol power --trip-count power=1000", "-xc++");
+  EXPECT_EQ(output["functions"][0]["loops"][0]["trips"], 1000);
+}
+
 TEST(Estimate, AGivenTripCountIsOfTheSourceNotOfTheVectorLoop) {
   const Json loop = estimate_of(
       "int sum(int* p, long n) { int s = 0; for (long i = 0; i < n; i++) s += p[i]; return s; }",

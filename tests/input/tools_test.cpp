@@ -113,7 +113,9 @@ sum:    mov     rcx, 100
 }
 
 TEST_F(RealTools, DumpsGiveTheirBytes) {
-  const std::string hex = to_hex(input::read_regions({case_path("mix.hex")}).at(0).bytes);
+  std::string hex;
+  input::for_each_region({case_path("mix.hex")},
+                         [&](const input::Region& region) { hex = to_hex(region.bytes); });
   const Bytes bytes = from_hex(hex);
   scratch.write("raw", std::string(bytes.begin(), bytes.end()));
   for (const char* command :

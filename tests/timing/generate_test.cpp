@@ -68,6 +68,14 @@ TEST(GenerateCommand, IsSeededAndItsShardsMakeUpTheWhole) {
     EXPECT_EQ(shell(generate + wrong).status, 2) << wrong;
 }
 
+TEST(GenerateCommand, ASetThatIsCutOffIsNotTakenForComplete) {
+  const Scratch scratch;
+  const std::string file = scratch.path("set.csv");
+  const std::string command = "cyclecast blocks generate --mcpu skylake -n 9 --output " + file;
+  EXPECT_THAT(shell(command + ';' + command).err, HasSubstr("already complete"));
+  EXPECT_THAT(shell("sed -i '$d' " + file + ';' + command).err, HasSubstr("ends after 8 rows"));
+}
+
 TEST(GenerateCommand, ResumesInTheMiddleOfARowButNotWithOtherOptions) {
   const Scratch scratch;
   const std::string labelling = generate + "--label llvm-mca --output ";

@@ -1,6 +1,7 @@
 #include "cyclecast/front_end.h"
 
 #include <cerrno>
+#include <charconv>
 #include <cstring>
 #include <set>
 #include <string>
@@ -58,6 +59,18 @@ std::vector<std::string> take_compiler_flags(int& argc, char** argv) {
   if (dashes == end || !compiling.contains(argv[1])) return {};
   argc = dashes - argv;
   return {dashes + 1, end};
+}
+
+Shard parse_shard(const std::string& text) {
+  constexpr std::size_t most_shards = 1'000'000'000;
+  std::size_t number = 0, count = 0;
+  const char* const end = text.data() + text.size();
+  const auto slash = std::from_chars(text.data(), end, number);
+  if (slash.ec != std::errc() || *slash.ptr != '/' ||
+      std::from_chars(slash.ptr + 1, end, count) != std::from_chars_result{end} || count == 0 ||
+      count > most_shards || number > count)
+    throw UsageFailure(fmt::format("--shard must be I/N with I at most N, not '{}'", text));
+  return {(number + count - 1) % count, count};
 }
 
 CLI::Option* add_html_option(CLI::App& command, std::string& path) {

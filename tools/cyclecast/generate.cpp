@@ -1,6 +1,6 @@
-#include <charconv>
 
 #include "cost/cpu_list.h"
+#include "cyclecast/front_end.h"
 #include "cyclecast/subcommands.h"
 #include "support/error.h"
 #include "training/sequences/sequence_set.h"
@@ -25,25 +25,15 @@ struct GenerateOptions {
   std::string output;
 };
 
-/// Shard 0 is shard N, so that people may count from either 0 or 1.
-void choose_shard(const std::string& text, training::SequenceSet& set) {
-  std::size_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto slash = std::from_chars(text.data(), end, number);
-  if (slash.ec != std::errc() || *slash.ptr != '/' ||
-      std::from_chars(slash.ptr + 1, end, set.shards) != std::from_chars_result{end} ||
-      set.shards == 0 || set.shards > most_rows || number > set.shards)
-    throw UsageFailure(fmt::format("--shard must be I/N with I at most N, not '{}'", text));
-  set.shard = (number + set.shards - 1) % set.shards;
-}
-
 training::SequenceSet chosen_set(const GenerateOptions& options) {
   training::SequenceSet set = options.set;
   if (set.min_length > set.max_length) throw UsageFailure("--min-length is above --max-length");
   if (const std::size_t each = options.quick ? quick_rows_per_length : options.per_length)
     set.count = each * (set.max_length - set.min_length + 1);
   if (set.count > most_rows) throw UsageFailure(fmt::format("at most {} rows", most_rows));
-  choose_shard(options.shard, set);
+  const Shard shard = parse_shard(options.shard);
+  set.shard = shard.index;
+  set.shards = shard.count;
 
   if (!options.labels.empty())
     set.labels = options.labels == "measure" ? Labels::measure : Labels::llvm_mca;

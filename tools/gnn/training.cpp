@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "gnn/network.h"
+#include "support/fields.h"
 #include "support/files.h"
 #include "support/progress.h"
 
@@ -30,12 +31,6 @@ void take_parameters(std::string_view& bytes, const Network& network) {
     if (bytes.size() < tensor.nbytes()) fail("it is cut off");
     bytes.remove_prefix(bytes.copy(static_cast<char*>(tensor.data_ptr()), tensor.nbytes()));
   }
-}
-
-std::string_view take_line(std::string_view& bytes) {
-  const std::string_view line = bytes.substr(0, bytes.find('\n'));
-  bytes.remove_prefix(std::min(line.size() + 1, bytes.size()));
-  return line;
 }
 
 class Training {
@@ -82,7 +77,7 @@ class Training {
 
   /// Does nothing unless the checkpoint is of this very training, and not past `last_step`.
   void resume(std::string_view bytes, int last_step) {
-    const Json header = Json::parse(take_line(bytes));
+    const Json header = Json::parse(take_field(bytes, '\n'));
     if (header.at("fingerprint") != fingerprint_ || header.at("steps") > last_step) return;
     take_parameters(bytes, network_);
     torch::serialize::InputArchive archive;
@@ -145,7 +140,7 @@ branches::Predictions predict(const Network& network, const Encoding& encoding,
 }
 
 branches::BranchPredictor load(std::string_view payload, std::size_t feature_count) {
-  const Encoding encoding = nlohmann::json::parse(take_line(payload));
+  const Encoding encoding = nlohmann::json::parse(take_field(payload, '\n'));
   if (encoding.means.size() != feature_count || encoding.deviations.size() != feature_count)
     fail("its number of features is wrong");
   const Network network(encoding);

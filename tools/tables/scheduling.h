@@ -33,7 +33,7 @@ class SchedulingModel {
   explicit SchedulingModel(std::string_view cpu);
   ~SchedulingModel();
 
-  /// Without the CPU's prefix: "0" for SKLPort0, "ALU1" for Zn3ALU1.
+  /// Without the CPU's prefix: "p0" for SKLPort0, "ALU1" for Zn3ALU1.
   const std::vector<std::string>& port_names() const;
 
   /// Nothing if LLVM cannot decode the instruction or has no schedule for it.

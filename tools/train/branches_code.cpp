@@ -79,9 +79,7 @@ void predict(const CodeOptions& options, const Invocation& invocation) {
                            : fmt::format("site {}", record.site),
                percent(probability), percent(record.llvm_probability), source, record.function);
   }
-  if (options.json)
-    fmt::print("{}\n",
-               Json{{"branches", list}}.dump(1, ' ', false, Json::error_handler_t::replace));
+  if (options.json) fmt::print("{}\n", json_text(Json{{"branches", list}}, 1));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "support/files.h"
 #include "train/branches.h"
 #include "train/learning_options.h"
-#include "training/branches/tree_kinds.h"
+#include "training/branches/tree_drawing.h"
 
 namespace cyclecast::tools {
 namespace {

@@ -4,6 +4,7 @@
 #include <set>
 #include <thread>
 
+#include "cyclecast/front_end.h"
 #include "cyclecast/plugin_path.h"
 #include "train/subcommands.h"
 #include "training/corpus/build.h"
@@ -32,15 +33,10 @@ fs::path cache_folder(const CorpusOptions& options) {
 }
 
 std::vector<fs::path> chosen_recipes(const CorpusOptions& options) {
-  std::istringstream shard(options.shard);
-  int index = 0, count = 0;
-  char slash = 0;
-  shard >> index >> slash >> count;
-  if (!shard || !shard.eof() || slash != '/' || index < 1 || index > count)
-    throw UsageFailure("--shard takes I/N, with I from 1 to N");
+  const Shard shard = parse_shard(options.shard);
   const std::vector<fs::path> all = find_recipes(options.recipes, options.names);
   std::vector<fs::path> chosen;
-  for (std::size_t i = index - 1; i < all.size(); i += count) chosen.push_back(all[i]);
+  for (std::size_t i = shard.index; i < all.size(); i += shard.count) chosen.push_back(all[i]);
   return chosen;
 }
 

@@ -15,9 +15,6 @@ constexpr std::array<std::string_view, 5> extra_names = {"none", "pairs", "heigh
 /// Small enough that no block's sum overflows.
 constexpr float largest_number = 1e12F;
 
-/// As the shortest decimal that reads back the same; a double would show the float's noise.
-double short_decimal(float value) { return std::stod(fmt::format("{}", value)); }
-
 float number_in(const Json& value) {
   if (!(std::abs(value.get<double>()) < largest_number)) fail("{} is out of range", value.dump());
   return value;
@@ -34,7 +31,7 @@ Json shared_members(const CostModel& model, const Vocabulary& vocabulary, float 
   Json file = {{"cpu", model.identity.cpu},
                {"source", model.identity.source},
                {"made", Json::object()},
-               {"fallback", short_decimal(fallback)}};
+               {"fallback", json_number(fallback)}};
   for (const auto& [name, value] : provenance) file["made"][name] = value;
   for (const x86::FormId form : vocabulary.forms())
     file["forms"].push_back(x86::forms()[form].name);
@@ -109,13 +106,13 @@ std::string model_text(const LinearModel& model, const Provenance& provenance) {
                {"maximum", model.takes_maximum}});
   if (features.weighs_paths())
     for (const x86::FormId form : features.vocabulary.forms())
-      file["path_weights"].push_back(short_decimal(features.path_weights[form]));
+      file["path_weights"].push_back(json_number(features.path_weights[form]));
   Json indices = Json::array();
   Json values = Json::array();
   for (std::size_t feature = 0; feature < features.size(); ++feature) {
     if (model.coefficients[feature] == 0) continue;
     indices.push_back(feature);
-    values.push_back(short_decimal(model.coefficients[feature]));
+    values.push_back(json_number(model.coefficients[feature]));
   }
   file["features"] = std::move(indices);
   file["coefficients"] = std::move(values);
@@ -124,11 +121,11 @@ std::string model_text(const LinearModel& model, const Provenance& provenance) {
 
 std::string model_text(const SupportVectorModel& model, const Provenance& provenance) {
   Json file = shared_members(model, model.vocabulary(), model.fallback, provenance);
-  file["gamma"] = short_decimal(model.gamma());
-  file["bias"] = short_decimal(model.bias);
+  file["gamma"] = json_number(model.gamma());
+  file["bias"] = json_number(model.bias);
   Json& vectors = file["support_vectors"] = Json::array();
   for (const auto& [coefficient, forms] : model.vectors())
-    vectors.push_back({{"coefficient", short_decimal(coefficient)}, {"forms", forms}});
+    vectors.push_back({{"coefficient", json_number(coefficient)}, {"forms", forms}});
   return stored_text(format, file);
 }
 

@@ -1,4 +1,4 @@
-// The JSON files of the models in models.h. docs/linear-models.md has the format.
+// The JSON files of the models in models.h. docs/formats.md has the format.
 #pragma once
 
 #include <memory>

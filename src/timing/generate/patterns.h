@@ -1,4 +1,4 @@
-// The instruction forms that can be timed , ready to be encoded with other operands.
+// The instruction forms that can be timed, ready to be encoded with other operands.
 #pragma once
 
 #include <array>

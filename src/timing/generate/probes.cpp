@@ -35,7 +35,7 @@ Probe throughput_probe(const Pattern& pattern) {
   const auto visible = pattern.decoded.visible_operands();
   const bool general = !visible.empty() && chosen_file(visible[0]) == RegisterFile::general;
   const std::span<const int> results = general ? std::span<const int>(result_gprs) : result_vectors;
-  Probe probe{Probe::throughput, {}, static_cast<int>(result_gprs.size())};
+  Probe probe{{}, static_cast<int>(result_gprs.size())};
   if (!visible.empty() && chosen_file(visible[0]) == RegisterFile::vector)
     probe.copies = results.size();
   for (int copy = 0; copy < probe.copies; ++copy) {
@@ -77,7 +77,7 @@ Bytes transfer(const Pattern& pattern, RegisterFile from, RegisterFile to) {
 
 Probe round_trip(const Pattern& pattern, const Operands& operands,
                  std::initializer_list<Bytes> back) {
-  Probe probe{Probe::round_trip, copy_of(pattern, operands), 1};
+  Probe probe{copy_of(pattern, operands), 1};
   for (const Bytes& code : back) append(probe.bytes, code);
   return probe;
 }
@@ -93,7 +93,7 @@ std::optional<Probe> register_chain(const Pattern& pattern, const ZydisDecodedOp
 
   if (to == from) {
     operands.registers[0] = second_register;
-    Probe probe{Probe::latency, copy_of(pattern, operands), 2};
+    Probe probe{copy_of(pattern, operands), 2};
     std::swap(operands.registers[0], operands.registers[input.id]);
     append(probe.bytes, copy_of(pattern, operands));
     return probe;
@@ -123,7 +123,7 @@ Probe address_chain(const Pattern& pattern, RegisterFile result) {
   if (pattern.decoded.info.mnemonic == ZYDIS_MNEMONIC_LEA) {
     operands.base = first_register;
     operands.index = first_register;
-    return {Probe::latency, copy_of(pattern, operands), 1};
+    return {copy_of(pattern, operands), 1};
   }
   operands.index = first_register;
   const Bytes to_zero =
@@ -140,7 +140,7 @@ std::vector<Probe> probes_for(const Pattern& pattern) {
   Operands alone = idle_operands(pattern);
   if (!is_division(decoded)) alone.registers[0] = first_register;
   if (std::ranges::any_of(decoded.operands(), updates))
-    probes.push_back({Probe::latency, copy_of(pattern, alone), 1});
+    probes.push_back({copy_of(pattern, alone), 1});
   if (decoded.info.operand_count_visible == 0 || is_division(decoded)) return probes;
 
   const ZydisDecodedOperand& result = decoded.storage[0];

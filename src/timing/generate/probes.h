@@ -8,18 +8,12 @@
 namespace cyclecast::timing {
 
 struct Probe {
-  enum Kind {
-    throughput,  ///< Copies that are as independent as the form allows.
-    latency,     ///< Copies that each wait for the one before.
-    round_trip,  ///< One copy, and moves or tests that lead from its result back to an input.
-  };
-
-  Kind kind;
   Bytes bytes;
   int copies;  ///< Of the form. A division also comes with its division_guard.
 };
 
-/// The throughput probe, and then a chain through each input that one can be built for.
+/// Copies that are as independent as the form allows, and then a chain through each input that one
+/// can be built for: of copies, or of one copy and moves that lead its result back.
 std::vector<Probe> probes_for(const Pattern& pattern);
 
 }  // namespace cyclecast::timing

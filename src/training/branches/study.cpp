@@ -123,7 +123,7 @@ void print_json(const Study& study) {
   json["importance"] = Json::array();
   for (const auto& [name, share] : ranking(study))
     json["importance"].push_back({{"feature", name}, {"gain", share}});
-  fmt::print("{}\n", json.dump(1, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n", json_text(json, 1));
 }
 
 void print_csv(const Study& study) {

@@ -83,7 +83,7 @@ bool has_both_classes(const BranchTable& table);
 /// Writes a header and a row for each branch to standard output.
 void print_csv(const BranchTable& table);
 
-/// The table as a compressed file. docs/branch-training.md gives the format.
+/// The table as a compressed file. docs/formats.md gives the format.
 std::string table_bytes(const BranchTable& table);
 
 /// Throws Failure, naming the file.

@@ -59,15 +59,6 @@ Fitted fit_tree_model(const BranchTable& table, const learn::Parameters& all,
   return {.payload = branch::tree_payload(model), .gains = std::move(fitted.gains)};
 }
 
-trees::Ensemble direction_trees(std::string_view payload, std::size_t width) {
-  branch::ModelFile file{.kind = "boosted", .payload = payload};
-  file.features.resize(width);
-  std::iota(file.features.begin(), file.features.end(), 0);
-  llvm::Expected<branch::TreeModel> model = branch::trees_of(file);
-  if (!model) fail("{}", toString(model.takeError()));
-  return std::move(model->direction);
-}
-
 BranchPredictor load_tree_model(std::string_view payload, std::size_t width) {
   return [ensemble = direction_trees(payload, width)](const BranchTable& table) {
     Predictions predictions;
@@ -78,6 +69,15 @@ BranchPredictor load_tree_model(std::string_view payload, std::size_t width) {
 }
 
 }  // namespace
+
+trees::Ensemble direction_trees(std::string_view payload, std::size_t width) {
+  branch::ModelFile file{.kind = "boosted", .payload = payload};
+  file.features.resize(width);
+  std::iota(file.features.begin(), file.features.end(), 0);
+  llvm::Expected<branch::TreeModel> model = branch::trees_of(file);
+  if (!model) fail("{}", toString(model.takeError()));
+  return std::move(model->direction);
+}
 
 std::vector<Kind> tree_kinds() {
   return {{.name = "tree",
@@ -120,32 +120,6 @@ std::vector<Kind> tree_kinds() {
            .candidates = {"0.3", "0.1"},
            .fit = fit_tree_model,
            .load = load_tree_model}};
-}
-
-std::string tree_as_dot(const StoredModel& model, unsigned depth) {
-  if (model.kind != "tree")
-    fail("{}: only a decision tree can be drawn, and this model is of the kind '{}'", model.path,
-         model.kind);
-  const trees::Ensemble tree = direction_trees(model.payload, model.features.size());
-  std::string dot = "digraph tree {\n  node [shape=box];\n";
-  const std::function<void(std::size_t, unsigned)> draw = [&](std::size_t at, unsigned levels) {
-    const trees::Node& node = tree.nodes[at];
-    if (node.is_leaf()) {
-      dot += fmt::format("  {} [label=\"true {:.0f}%\", shape=oval];\n", at, 100 * node.value);
-    } else if (levels == 0) {
-      dot += fmt::format("  {} [label=\"…\", shape=none];\n", at);
-    } else {
-      dot += fmt::format("  {} [label=\"{} ≤ {}\"];\n", at, model.features[node.feature],
-                         node.threshold);
-      for (const int side : {0, 1}) {
-        dot += fmt::format("  {} -> {} [label={}];\n", at, at + node.step + side,
-                           side == 0 ? "yes" : "no");
-        draw(at + node.step + side, levels - 1);
-      }
-    }
-  };
-  if (!tree.roots.empty()) draw(tree.roots.front(), depth);
-  return dot + "}\n";
 }
 
 }  // namespace cyclecast::branches

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "training/branches/learner.h"
+#include "training/branches/kind.h"
+#include "trees/ensemble.h"
 
 namespace cyclecast::branches {
 
-/// The model's first tree in Graphviz's language, down to `depth` splits. Throws Failure.
-std::string tree_as_dot(const StoredModel& model, unsigned depth);
+/// From the payload of a model of `width` features. Throws Failure.
+trees::Ensemble direction_trees(std::string_view payload, std::size_t width);
 
 }  // namespace cyclecast::branches

@@ -20,6 +20,12 @@ std::string digest(const std::string& bytes) {
   return output_of({.arguments = {"sha256sum"}, .input = bytes}).substr(0, 64);
 }
 
+/// A result is up to date only if it was made with the flags that the environment has now.
+std::string with_flags(const std::string& recipe_text) {
+  const char* flags = std::getenv("CORPUS_FLAGS");
+  return recipe_text + (flags ? flags : "");
+}
+
 std::vector<fs::path> counts_in(const fs::path& folder) {
   std::vector<fs::path> files;
   for (const fs::path& file : fs::directory_iterator(folder))
@@ -40,8 +46,8 @@ void keep_counts(const fs::path& from, const fs::path& to, int input) {
 
 bool is_collected(const fs::path& folder, const Recipe& recipe) {
   const fs::path file = folder / program_file_name;
-  return fs::exists(file) &&
-         parse_stored(program_format, read_file(file), file.string())["recipe"] == recipe.text;
+  return fs::exists(file) && parse_stored(program_format, read_file(file),
+                                          file.string())["recipe"] == with_flags(recipe.text);
 }
 
 void require_packages(const Recipe& recipe) {
@@ -53,13 +59,13 @@ void require_packages(const Recipe& recipe) {
 double build_counting(const Workshop& workshop, const Recipe& recipe, const fs::path& plugin,
                       const fs::path& folder) {
   const fs::path stamp = workshop.work_folder() / ".built-to-count";
-  if (fs::exists(stamp) && read_file(stamp) == recipe.build) return 0;
+  if (fs::exists(stamp) && read_file(stamp) == with_flags(recipe.build)) return 0;
   fs::remove_all(folder);
   fs::create_directories(folder);
   const double seconds = workshop.build({{"CORPUS_PLUGIN", plugin},
                                          {"CYCLECAST_COLLECT", folder},
                                          {"CYCLECAST_COLLECT_UNOPTIMIZED", "1"}});
-  write_file_atomically(stamp, recipe.build);
+  write_file_atomically(stamp, with_flags(recipe.build));
   return seconds;
 }
 
@@ -67,7 +73,8 @@ double build_counting(const Workshop& workshop, const Recipe& recipe, const fs::
 Json outputs_of(const Recipe& recipe, const fs::path& cache, const fs::path& plugin) {
   const fs::path file =
       cache / "packages" / recipe.name / (plugin.empty() ? "plain.json" : "predicted.json");
-  const std::string made_from = digest(recipe.text + (plugin.empty() ? "" : read_file(plugin)));
+  const std::string made_from =
+      digest(with_flags(recipe.text) + (plugin.empty() ? "" : read_file(plugin)));
   if (fs::exists(file)) {
     Json stored = parse_stored(outputs_format, read_file(file), file.string());
     if (stored["made_from"] == made_from) return stored;
@@ -120,7 +127,7 @@ std::string collect(const Recipe& recipe, const Settings& settings) {
                                                        {"family", recipe.family},
                                                        {"area", recipe.area},
                                                        {"language", recipe.language},
-                                                       {"recipe", recipe.text}}));
+                                                       {"recipe", with_flags(recipe.text)}}));
     fs::create_directories(collected);
     fs::remove_all(collected / workload.program);
     fs::rename(staged, collected / workload.program);

@@ -79,10 +79,14 @@ std::string labelled_rows(const SequenceSet& set, std::span<const Bytes> blocks,
   return rows;
 }
 
+std::size_t first_row_of(std::size_t shard, const SequenceSet& set) {
+  return set.count * shard / set.shards;
+}
+
 SequenceTotals write_rows(const SequenceSet& set, std::size_t rows_done, std::FILE* out,
                           std::string_view name) {
-  const std::size_t begin = set.count * set.shard / set.shards + rows_done;
-  const std::size_t end = std::max(begin, set.count * (set.shard + 1) / set.shards);
+  const std::size_t begin = first_row_of(set.shard, set) + rows_done;
+  const std::size_t end = std::max(begin, first_row_of(set.shard + 1, set));
   const timing::Sequences sequences(set.features);
   Progress progress("Generating", end - begin);
   SequenceTotals totals;
@@ -147,7 +151,11 @@ SequenceTotals write_sequences(const SequenceSet& set, const std::string& path) 
   std::error_code error;
   if (fs::exists(path, error) && !fs::is_regular_file(path, error))
     fail("{}: cannot write: it is not a regular file", path);
-  if (fs::exists(path, error) && read_file(path).starts_with(start)) {
+  if (const std::string text = fs::exists(path, error) ? read_file(path) : "";
+      text.starts_with(start)) {
+    const std::size_t rows = std::count(text.begin() + start.size(), text.end(), '\n');
+    if (rows < first_row_of(set.shard + 1, set) - first_row_of(set.shard, set))
+      fail("{0}: it ends after {1} rows; rename it to {0}.partial to resume", path, rows);
     warn("{} is already complete; remove it to make it again", path);
     return {};
   }

@@ -1,4 +1,4 @@
-// Data sets of random sequences, with or without labels. docs/measuring.md has the format.
+// Data sets of random sequences, with or without labels. docs/formats.md has the format.
 #pragma once
 
 #include <chrono>
@@ -11,7 +11,7 @@
 
 namespace cyclecast::training {
 
-/// The small scale, at which the table of linear models takes under two minutes.
+/// The rows of each length for `--quick`.
 inline constexpr std::size_t quick_rows_per_length = 4000;
 
 enum class Labels { none, measure, llvm_mca };

@@ -14,8 +14,8 @@ std::string recipe(const std::string& program, const std::string& run) {
       case_path("branch_setjmp.c"), program, run);
 }
 
-Outcome corpus(const Scratch& scratch, const std::string& arguments) {
-  return shell(fmt::format("cyclecast corpus {} --recipes {} --cache {}", arguments,
+Outcome corpus(const Scratch& scratch, const std::string& arguments, const char* variables = "") {
+  return shell(fmt::format("{} cyclecast corpus {} --recipes {} --cache {}", variables, arguments,
                            scratch.path("recipes"), scratch.path("cache")));
 }
 
@@ -35,6 +35,7 @@ TEST(Corpus, ReportsABrokenRecipeGoesOnAndResumes) {
   EXPECT_EQ(second.status, 0);
   EXPECT_EQ(second.err, "[1/1] good: up to date\n");
   EXPECT_EQ(corpus(scratch, "build --shard 3/2").status, 2);
+  EXPECT_THAT(corpus(scratch, "build good", "CORPUS_FLAGS=-O1").err, HasSubstr("good: built"));
 }
 
 TEST(Corpus, CheckNoticesAProgramWhoseOutputThePluginChanges) {
