@@ -4,36 +4,10 @@
 
 #include <numeric>
 
-#include "estimate/loops.h"
+#include "estimate/mispredictions.h"
 
 namespace cyclecast::estimate {
 namespace {
-
-/// Between 15 and 20 on every big x86 core since 2011.
-constexpr double misprediction_penalty = 17;
-/// The branch history holds about this many iterations, so such a loop's exit is foreseen.
-constexpr double longest_foreseen_loop = 24;
-
-/// How many of the executions that go a branch's less likely ways the hardware mispredicts. It
-/// learns patterns, and a predicted 70% mostly stands for a branch that leans hard one way.
-double share_mispredicted(input::Frequencies frequencies) {
-  return frequencies == input::Frequencies::profile ? 0.4 : 0.15;
-}
-
-std::vector<double> misprediction_cycles(const Function& function) {
-  const double penalty = misprediction_penalty * share_mispredicted(function.file->frequencies);
-  std::vector<double> cycles;
-  cycles.reserve(function.flow.edges.size());
-  for (const std::vector<double>& edges : function.flow.edges)
-    cycles.push_back(edges.size() < 2 ? 0
-                                      : penalty * (std::reduce(edges.begin(), edges.end()) -
-                                                   std::ranges::max(edges)));
-  for (const Loop& loop : function.loops)
-    if (loop.trip_source == TripSource::constant && loop.trips <= longest_foreseen_loop)
-      if (const auto exiting = exiting_blocks(loop, function); exiting.size() == 1)
-        cycles[exiting.front()] = 0;
-  return cycles;
-}
 
 std::string explain_refusal(const Path& path, const Function& function, const Model& model) {
   Predictor predictor(model);

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "x86/forms.h"
+
 namespace cyclecast::estimate {
 namespace {
 
@@ -20,6 +22,13 @@ double inflow(BlockIndex block, const Loop& loop, const Function& function,
       if (successors[edge].block == block) sum += function.flow.edges[from][edge];
   }
   return sum;
+}
+
+/// It ends in a call that does not return, as a failed assertion does.
+bool is_dead_end(BlockIndex index, const Function& function) {
+  const std::vector<x86::Instruction>& code = function.instructions[index];
+  return function.blocks()[index].successors.empty() && !code.empty() &&
+         x86::forms()[code.back().form].name.starts_with("call ");
 }
 
 /// The last known place in the block that leads back to the header most often, or else in any.
@@ -103,13 +112,17 @@ double entries_of(const Loop& loop, const Function& function, const NodeLists& p
 }
 
 std::vector<BlockIndex> exiting_blocks(const Loop& loop, const Function& function) {
-  std::vector<BlockIndex> exiting = loop.blocks;
-  std::erase_if(exiting, [&](BlockIndex block) {
-    return std::ranges::all_of(function.blocks()[block].successors, [&](const auto& successor) {
-      return loop.contains(successor.block) || function.blocks()[successor.block].catches;
-    });
-  });
-  return exiting;
+  std::vector<BlockIndex> exiting, aborting;
+  for (const BlockIndex block : loop.blocks) {
+    bool leaves = false, goes_on = false;
+    for (const auto& [next, probability] : function.blocks()[block].successors) {
+      if (loop.contains(next) || function.blocks()[next].catches) continue;
+      leaves = true;
+      goes_on |= !is_dead_end(next, function);
+    }
+    if (leaves) (goes_on ? exiting : aborting).push_back(block);
+  }
+  return exiting.empty() ? aborting : exiting;
 }
 
 bool has_one_exit_test(const Loop& loop, const Function& function) {

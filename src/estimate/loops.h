@@ -16,7 +16,8 @@ std::vector<Loop> find_loops(const Function& function, const NodeLists& predeces
 /// How often one call enters the loop.
 double entries_of(const Loop& loop, const Function& function, const NodeLists& predecessors);
 
-/// The blocks that can leave the loop, other than by an exception.
+/// The blocks that can leave the loop, other than by an exception. Ways to a call that does not
+/// return count only if there is no other.
 std::vector<BlockIndex> exiting_blocks(const Loop& loop, const Function& function);
 
 /// Or copies of one, which tail duplication makes: each repeats the loop, from the same line.

@@ -7,15 +7,21 @@
 namespace cyclecast::estimate {
 namespace {
 
-/// The path's instructions, and how many there are from each taken jump to the next.
+/// The code from one taken jump to the next.
+struct Stretch {
+  std::size_t instructions = 0;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
 struct Trace {
   std::vector<x86::Instruction> instructions;
-  std::vector<float> stretches;
+  std::vector<Stretch> stretches;
 };
 
 Trace trace_of(const Path& path, const Function& function) {
   Trace trace;
-  std::size_t stretch_start = 0;
+  Stretch stretch;
   for (std::size_t i = 0; i < path.blocks.size(); ++i) {
     const BlockIndex block = path.blocks[i], next = path.blocks[(i + 1) % path.blocks.size()];
     const input::MappedBlock& mapped = function.blocks()[block];
@@ -27,20 +33,40 @@ Trace trace_of(const Path& path, const Function& function) {
             function.blocks()[next].address)
       code = code.first(code.size() - 1);
     trace.instructions.insert(trace.instructions.end(), code.begin(), code.end());
-    if (next != block + 1)
-      trace.stretches.push_back(trace.instructions.size() -
-                                std::exchange(stretch_start, trace.instructions.size()));
+    if (stretch.instructions == 0) stretch.address = mapped.address;
+    stretch.instructions += code.size();
+    stretch.bytes = mapped.address + mapped.code.size() - stretch.address;
+    if (next != block + 1) trace.stretches.push_back(std::exchange(stretch, {}));
   }
   return trace;
 }
 
 /// A taken jump ends the front end's delivery for that cycle. One instruction is taken off each
 /// stretch for the compare that fuses with its jump.
-float taken_jump_bound(std::span<const float> stretches, const cost::Parameters& core) {
+void add_taken_jumps(std::span<const Stretch> stretches, const cost::Parameters& core,
+                     Prediction& total) {
   float cycles = 0;
-  for (const float length : stretches)
-    cycles += std::max(core.taken_branch, std::ceil((length - 1) / core.op_cache_width));
-  return cycles;
+  for (const Stretch& stretch : stretches)
+    cycles +=
+        std::max(core.taken_branch, std::ceil((stretch.instructions - 1.0F) / core.op_cache_width));
+  if (cycles > total.cycles)
+    std::tie(total.cycles, total.bottleneck) = std::pair(cycles, Bottleneck::branches);
+}
+
+/// So does the end of a cache line. Even where that is not the limit, a stretch that straddles more
+/// lines than its length needs leaves the front end less time to catch up.
+void add_cache_lines(std::span<const Stretch> stretches, Prediction& total) {
+  constexpr std::uint64_t line = 64;
+  constexpr float straddling = 0.1F;
+  float touched = 0, needed = 0;
+  for (const Stretch& stretch : stretches) {
+    const auto lines_for = [](std::uint64_t bytes) { return (bytes + line - 1) / line; };
+    touched += lines_for(stretch.address % line + stretch.bytes);
+    needed += lines_for(stretch.bytes);
+  }
+  if (touched > total.cycles)
+    std::tie(total.cycles, total.bottleneck) = std::pair(touched, Bottleneck::op_cache);
+  total.cycles += straddling * (touched - needed);
 }
 
 }  // namespace
@@ -77,9 +103,10 @@ Result<Prediction> PathCoster::cost(const Path& path, const Function& function) 
     total.has_placeholder |= prediction->has_placeholder;
     rest = rest.subspan(part.size());
   }
-  if (!cpu_ || trace.stretches.size() < 2) return total;
-  if (const float jumps = taken_jump_bound(trace.stretches, cpu_->parameters); jumps > total.cycles)
-    std::tie(total.cycles, total.bottleneck) = std::pair(jumps, Bottleneck::branches);
+  if (!cpu_) return total;
+  if (trace.stretches.size() > 1) add_taken_jumps(trace.stretches, cpu_->parameters, total);
+  // Only the linker settles where the lines begin.
+  if (path.repeats && function.file->is_linked) add_cache_lines(trace.stretches, total);
   return total;
 }
 

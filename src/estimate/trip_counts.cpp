@@ -96,6 +96,8 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
     loop.trips = entries > 0 ? std::max(function.flow.blocks[loop.header] / entries, 1.0) : 1;
     loop.trip_source = profiled ? TripSource::profile : TripSource::assumed;
     loop.counter = find_counter(loop, function, predecessors);
+    if (const double trips = mended_trips(loop, function, predecessors); trips != loop.trips)
+      set_trips(loop, trips, function, predecessors);
   }
   if (!profiled) prefer_widest_versions(function, predecessors);
 

@@ -29,7 +29,8 @@ class MapReader {
     const auto is_map = [](const ElfFile::SectionHeader& header) -> llvm::Expected<bool> {
       return header.sh_type == llvm::ELF::SHT_LLVM_BB_ADDR_MAP;
     };
-    if (plugin_left_its_mark()) mapped_.frequencies = Frequencies::plugin;
+    if (has_comment("cyclecast ")) mapped_.frequencies = Frequencies::plugin;
+    mapped_.is_from_clang_19 = has_comment("clang version 19.");
     for (const auto& [header, relocations] :
          file_.checked(file_.elf().getSectionAndRelocations(is_map))) {
       if (!mapped_.is_linked && !relocations) damaged("it has no relocations");
@@ -55,11 +56,10 @@ class MapReader {
     return {mapped_.is_linked ? 0 : section, address};
   }
 
-  bool plugin_left_its_mark() const {
+  bool has_comment(std::string_view text) const {
     return std::ranges::any_of(headers_, [&](const ElfFile::SectionHeader& header) {
       return file_.checked(file_.elf().getSectionName(header)) == ".comment" &&
-             toStringRef(file_.checked(file_.elf().getSectionContents(header)))
-                 .contains("cyclecast ");
+             toStringRef(file_.checked(file_.elf().getSectionContents(header))).contains(text);
     });
   }
 

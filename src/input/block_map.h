@@ -50,6 +50,7 @@ enum class Frequencies : std::uint8_t { heuristics, plugin, profile };
 struct MappedFile {
   std::string name;
   bool is_linked = false;
+  bool is_from_clang_19 = false;
   Frequencies frequencies = Frequencies::heuristics;
   std::vector<std::string> source_files{""};
   std::vector<MappedFunction> functions;

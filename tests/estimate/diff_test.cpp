@@ -48,6 +48,14 @@ TEST_F(Diff, AChangeOfProbabilityAloneIsNoChangeOfCost) {
   EXPECT_EQ(gate(before, after), 0);
 }
 
+TEST_F(Diff, ALoopIsEnteredAsOftenAsBeforeWhateverBranchesCome) {
+  const std::string before = edited(
+      multiplies, "= 1;", "= 1; if (__builtin_expect_with_probability(x < 9, 1, 0.9)) return 0;");
+  const Json change = json_of(command(before, multiplies))["functions"][0];
+  EXPECT_LT(change["cost_change"], 10);
+  EXPECT_GT(change["frequency_change"], 300);
+}
+
 TEST_F(Diff, AConstantTripCountIsCost) {
   const std::string before = edited(multiplies, "while \\(n--\\)", "for (n = 0; n < 100; n++)");
   const Json change = json_of(command(before, edited(before, "100", "200")))["functions"][0];

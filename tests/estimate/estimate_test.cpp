@@ -10,6 +10,15 @@ Json estimate_of(const std::string& source, const std::string& options = "",
                  flags);
 }
 
+Json profiled_estimate_of(const std::string& program) {
+  const Scratch scratch;
+  scratch.write("a.c", program);
+  return json_of("cd " + scratch.path() + R"( &&
+      clang-22 -O2 -fprofile-generate a.c && LLVM_PROFILE_FILE=raw ./a.out &&
+      llvm-profdata-22 merge raw -o data && cyclecast estimate a.c)",
+                 "-fprofile-use=data");
+}
+
 TEST(Estimate, ALoopCostsItsChainTimesItsTrips) {
   const Json output = estimate_of(multiplies, "--trip-count a.c:5=1000");
   EXPECT_EQ(output["frequencies"], "the plugin's predictions");
@@ -87,15 +96,62 @@ TEST(Estimate, EveryFormOfInputGivesTheSameCycles) {
 }
 
 TEST(Estimate, UsesARealProfileWhereTheBuildHasOne) {
-  const Scratch scratch;
-  scratch.write("a.c", std::string("__attribute__((noinline))") + multiplies +
+  const Json output =
+      profiled_estimate_of(std::string("__attribute__((noinline))") + multiplies +
                            "int main(int n, char** v) { return power(n, 777 * n) == 0; }");
-  const Json output = json_of("cd " + scratch.path() + R"( &&
-      clang-22 -O2 -fprofile-generate a.c && LLVM_PROFILE_FILE=raw ./a.out &&
-      llvm-profdata-22 merge raw -o data && cyclecast estimate a.c)",
-                              "-fprofile-use=data");
   EXPECT_EQ(output["frequencies"], "a real profile");
   EXPECT_NEAR(function_in(output, "power")["loops"][0]["trips"], 777, 10);
+}
+
+TEST(Estimate, TheVersionsOfAProfiledLoopShareItsIterations) {
+  const Json output = profiled_estimate_of(R"(
+    __attribute__((noinline)) void leftovers_first(const int* from, const int* end, char* to) {
+      #pragma clang loop vectorize(disable) unroll_count(4)
+      while (from < end) *to++ = *from++;
+    }
+    __attribute__((noinline)) void two_vector_loops(const char* from, unsigned long n, char* to) {
+      for (unsigned long i = 0; i < n; i++) to[i] = from[i] > 9 ? from[i] + 3 : from[i];
+    }
+    int numbers[256];
+    char text[256], copy[256];
+    int main(int n, char** v) {
+      for (int i = 0; i < 1000; i++) {
+        leftovers_first(numbers, numbers + 256 * n, text);
+        two_vector_loops(text, 256 * n, copy);
+      }
+    })");
+  for (const char* name : {"leftovers_first", "two_vector_loops"}) {
+    const Json loops = function_in(output, name)["loops"];
+    double iterations = 0;
+    for (const Json& loop : loops)
+      iterations += loop["trips"].get<double>() * loop["copies"].get<int>();
+    EXPECT_GT(loops.size(), 1) << name;
+    EXPECT_NEAR(iterations, 256, 25) << name;
+  }
+}
+
+TEST(Estimate, AnAssertionLeavesALoopItsTrips) {
+  const Json output = estimate_of(R"(
+    #include <assert.h>
+    int sum(int* p, long n) { int s = 0;
+      for (long i = 0; i < n; i++) {
+        assert(p[i] >= 0);
+        s += p[i]; }
+      return s; })");
+  const Json loop = output["functions"][0]["loops"][0];
+  EXPECT_EQ(loop["trips"].get<double>() * loop["copies"].get<int>(), 200);
+}
+
+TEST(Estimate, ALoopThatIsEnteredInItsMiddleCostsNoMore) {
+  // The test after the vector loop is merged with the one that closes the scalar loop.
+  const Json loops = estimate_of(R"(
+    int squares(const int* values, unsigned long count) {
+      int sum = 0;
+      for (unsigned long i = 0; i < count; i++) sum += values[i] * values[i];
+      return sum;
+    })")["functions"][0]["loops"];
+  ASSERT_EQ(loops.size(), 2);
+  for (const Json& loop : loops) EXPECT_LT(loop["cycles_per_iteration"], 8);
 }
 
 TEST(Estimate, BadInputGetsItsCause) {

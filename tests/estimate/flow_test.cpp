@@ -58,5 +58,18 @@ TEST(Flow, NeighbouringBlocksOverlap) {
               20);
 }
 
+TEST(Flow, ALinkedLoopPaysForEachCacheLine) {
+  const auto cycles_at = [](std::uint64_t address, bool is_linked) {
+    estimate::Build build = {{.is_linked = is_linked}};
+    build[0].functions.push_back(
+        {.blocks = {{0, address, from_hex("48ffc975fb"), 1000, false, {{0, 0.999}, {1, 0.001}}},
+                    {1, address + 5, from_hex("c3"), 1}}});
+    return estimate::estimate(build, *Model::for_cpu("cascadelake")).functions[0].cycles;
+  };
+  EXPECT_NEAR(cycles_at(59, true), 1000, 100);
+  EXPECT_NEAR(cycles_at(60, true), 2100, 100);
+  EXPECT_EQ(cycles_at(60, false), cycles_at(59, true));
+}
+
 }  // namespace
 }  // namespace cyclecast::testing

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "estimate/function.h"
+
+namespace cyclecast::estimate {
+
+/// For each block, the cycles that one call loses when the hardware mispredicts its branch.
+std::vector<double> misprediction_cycles(const Function& function);
+
+}  // namespace cyclecast::estimate
