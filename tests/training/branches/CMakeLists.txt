@@ -3,4 +3,5 @@ cyclecast_test(training
   USES cyclecast_branch_training)
 if(CYCLECAST_GNN)
   target_compile_definitions(test_training PRIVATE WITH_GNN)
+  cyclecast_test(training aggregate_test.cpp USES cyclecast_gnn_aggregate)
 endif()
