@@ -61,6 +61,8 @@ std::vector<Tie> find_ties(const cost::CpuModel& cpu, const Examples& examples,
   };
   std::vector<Forms> groups;
   add_groups(forms, same_cost, groups);
+  // A jump's condition and distance do not change its cost, so alone it could only fit noise.
+  std::erase_if(forms, [&](x86::FormId form) { return samples[form].has(x86::conditional_jump); });
   add_groups(
       forms, [&](x86::FormId form) { return std::pair(mnemonic(form), kind_of(form)); }, groups);
   add_groups(forms, [](x86::FormId form) { return form; }, groups);

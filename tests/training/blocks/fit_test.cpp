@@ -58,6 +58,16 @@ TEST(Fit, DoesNotLearnFromAssists) {
   EXPECT_EQ(cost_of(training::fit(start, examples), form), cost_of(start, form));
 }
 
+TEST(Fit, ConditionalJumpsKeepOneCost) {
+  x86::Decoder decoder;
+  Examples examples(40, *training::make_example(from_hex("7510"), 0.5, decoder));
+  examples.insert(examples.end(), 20,
+                  *training::make_example(from_hex("0f8500010000"), 4, decoder));
+  for (const cost::CpuModel& cpu :
+       {training::fit(cost::llvm_model("skylake"), examples), cost::shipped_model("znver4")})
+    EXPECT_EQ(cost_of(cpu, "jnz rel32"), cost_of(cpu, "jnz rel8"));
+}
+
 TEST(Fit, DataWithoutJumpsLeavesThemAlone) {
   const cost::CpuModel start = cost::llvm_model("skylake");
   x86::Decoder decoder;
