@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <ranges>
 
 #include "estimate/calls.h"
 #include "estimate/diff.h"
@@ -124,6 +125,10 @@ struct Tally {
   }
 };
 
+std::size_t length_of(const estimate::Function& function) {
+  return std::ranges::distance(function.instructions | std::views::join);
+}
+
 void print_diffs(const std::map<std::string, Variants>& programs) {
   fmt::print("| program | faster build named | false alarms of a 10% gate |\n|---|--:|--:|\n");
   Tally all_named, all_alarms;
@@ -137,6 +142,9 @@ void print_diffs(const std::map<std::string, Variants>& programs) {
         for (const estimate::Change& change : compare(*before.estimate, *after.estimate)) {
           const std::string& name = change.function().name;
           if (!before.measured.contains(name)) continue;
+          // The edit has missed this function.
+          if (is_edit && length_of(*change.before) == length_of(*change.after) && change.cost == 0)
+            continue;
           const double ratio = after.measured.at(name) / before.measured.at(name);
           const double spread = std::max(ratio, 1 / ratio);
           if (is_edit && spread < 1.03) false_alarms.add(change.cost > 10);

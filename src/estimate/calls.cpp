@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "estimate/components.h"
+#include "estimate/flow.h"
 #include "input/names.h"
 
 namespace cyclecast::estimate {
@@ -30,10 +30,12 @@ std::vector<Calls> calls_of(std::span<const Function> functions) {
     const Function& function = functions[i];
     const std::size_t first_of_file = i - (function.code - function.file->functions.data());
     for (std::size_t block = 0; block < function.blocks().size(); ++block) {
+      const double leaving = share_leaving(block, function);
       for (const input::MappedCall& call : function.blocks()[block].calls) {
+        const bool is_conditional = leaving > 0 && &call == &function.blocks()[block].calls.back();
         if (call.function || exported.contains(call.symbol))
           all[i].counts[call.function ? first_of_file + *call.function : exported[call.symbol]] +=
-              function.flow.blocks[block];
+              function.flow.blocks[block] * (is_conditional ? leaving : 1);
         else if (call.symbol.empty())
           all[i].has_indirect = true;
         else

@@ -69,8 +69,7 @@ std::optional<double> start_of(x86::LocationSet counter, const Loop& loop, const
 
 Counter counter_tested_in(BlockIndex block, const Loop& loop, const Function& function,
                           const NodeLists& predecessors) {
-  const x86::Instruction* test =
-      last_writer(function.instructions[block], x86::set_of(x86::location::zero));
+  const x86::Instruction* test = last_test(function.instructions[block]);
   if (!test) return {};
   const bool compares = x86::forms()[test->form].name.starts_with("cmp ");
   const bool counts = test->arithmetic == Arithmetic::add_constant ||
@@ -94,6 +93,10 @@ Counter counter_tested_in(BlockIndex block, const Loop& loop, const Function& fu
 }
 
 }  // namespace
+
+const x86::Instruction* last_test(x86::Block block) {
+  return last_writer(block, x86::set_of(x86::location::zero));
+}
 
 Counter find_counter(const Loop& loop, const Function& function, const NodeLists& predecessors) {
   const std::vector<std::uint32_t>& latches = predecessors[loop.header];

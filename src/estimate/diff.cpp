@@ -9,6 +9,7 @@
 
 #include "estimate/calls.h"
 #include "estimate/cycles.h"
+#include "estimate/flow.h"
 
 namespace cyclecast::estimate {
 namespace {

@@ -70,6 +70,8 @@ void add_loops_inside(const Loop& outer, const Function& function, const NodeLis
     });
     loop.place = closing_place(loop, function, predecessors);
     loops.push_back(loop);
+    // Unrolling the outer loop copies this one, and does not widen it.
+    loops.back().place.copies = std::max(1U, loop.place.copies / outer.place.copies);
     if (loop.depth < deepest_nest) add_loops_inside(loop, function, predecessors, loops);
   }
 }

@@ -7,6 +7,9 @@
 namespace cyclecast::estimate {
 namespace {
 
+/// The jumps there and back take this long, and a little work fits in their shadow.
+constexpr float shortest_call = 4;
+
 /// The code from one taken jump to the next.
 struct Stretch {
   std::size_t instructions = 0;
@@ -105,6 +108,8 @@ Result<Prediction> PathCoster::cost(const Path& path, const Function& function) 
   }
   if (!cpu_) return total;
   if (trace.stretches.size() > 1) add_taken_jumps(trace.stretches, cpu_->parameters, total);
+  if (path.blocks.front() == 0 && function.blocks()[path.blocks.back()].successors.empty())
+    total.cycles = std::max(total.cycles, shortest_call);
   // Only the linker settles where the lines begin.
   if (path.repeats && function.file->is_linked) add_cache_lines(trace.stretches, total);
   return total;

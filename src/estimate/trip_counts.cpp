@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "estimate/counters.h"
+#include "estimate/flow.h"
 #include "estimate/versions.h"
 #include "support/error.h"
 
@@ -66,28 +67,6 @@ TripCount parse_trip_count(const std::string& text) {
   return count;
 }
 
-void set_trips(Loop& loop, double trips, Function& function, const NodeLists& predecessors) {
-  Flow& flow = function.flow;
-  const double entries = entries_of(loop, function, predecessors);
-  loop.trips = trips;
-  if (entries <= 0 || flow.blocks[loop.header] <= 0) return;
-  const double scale = trips * entries / flow.blocks[loop.header];
-  std::vector<double*> back_edges;
-  double repeats = 0;
-  for (const BlockIndex block : loop.blocks) {
-    flow.blocks[block] *= scale;
-    const auto& successors = function.blocks()[block].successors;
-    for (std::size_t i = 0; i < successors.size(); ++i) {
-      if (successors[i].block == loop.header)
-        repeats += *back_edges.emplace_back(&flow.edges[block][i]);
-      else if (loop.contains(successors[i].block))
-        flow.edges[block][i] *= scale;
-    }
-  }
-  for (double* edge : back_edges)
-    *edge = (trips - 1) * entries * (repeats > 0 ? *edge / repeats : 1.0 / back_edges.size());
-}
-
 void settle_trip_counts(Function& function, const NodeLists& predecessors,
                         std::span<TripCount> given) {
   const bool profiled = function.file->frequencies == input::Frequencies::profile;
@@ -99,6 +78,7 @@ void settle_trip_counts(Function& function, const NodeLists& predecessors,
     if (const double trips = mended_trips(loop, function, predecessors); trips != loop.trips)
       set_trips(loop, trips, function, predecessors);
   }
+  if (has_conditional_tail_call(function)) spread_flow(function);
   if (!profiled) prefer_widest_versions(function, predecessors);
 
   for (Loop& loop : function.loops) {

@@ -20,7 +20,4 @@ TripCount parse_trip_count(const std::string& text);
 void settle_trip_counts(Function& function, const NodeLists& predecessors,
                         std::span<TripCount> given);
 
-/// Rescales the flow inside the loop. What enters and leaves it stays the same.
-void set_trips(Loop& loop, double trips, Function& function, const NodeLists& predecessors);
-
 }  // namespace cyclecast::estimate

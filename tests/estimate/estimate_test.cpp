@@ -154,6 +154,30 @@ TEST(Estimate, ALoopThatIsEnteredInItsMiddleCostsNoMore) {
   for (const Json& loop : loops) EXPECT_LT(loop["cycles_per_iteration"], 8);
 }
 
+TEST(Estimate, UnrollingAnOuterLoopDoesNotMultiplyTheInnerOne) {
+  const std::string source = R"(
+    void spread(char* table, unsigned count, unsigned step, unsigned mask, unsigned last) {
+      unsigned place = 0;
+      for (unsigned i = 0; i < count; i++) {
+        table[place] = 1;
+        do place = (place + step) & mask;
+        while (place > last);
+      }
+    })";
+  const auto cycles = [&](const char* flags) {
+    return estimate_of(source, "--trip-count 32", flags)["functions"][0]["cycles"].get<double>();
+  };
+  EXPECT_NEAR(cycles("-O3 -march=x86-64-v3") / cycles("-fno-unroll-loops"), 1, 0.5);
+}
+
+TEST(Estimate, AConditionalTailCallSharesTheFlowWithTheRest) {
+  const Json output = estimate_of(
+      std::string("__attribute__((noinline))") + multiplies +
+          "unsigned long either(long x, long n) { return x ? power(x, n) : power(n, n) + 1; }",
+      "--trip-count 1000", "-Os");
+  EXPECT_NEAR(function_in(output, "either")["cycles"], function_in(output, "power")["cycles"], 50);
+}
+
 TEST(Estimate, BadInputGetsItsCause) {
   const Scratch scratch;
   scratch.write("good.c", multiplies);

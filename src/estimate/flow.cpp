@@ -1,0 +1,95 @@
+#include "estimate/flow.h"
+
+#include <numeric>
+#include <ranges>
+
+namespace cyclecast::estimate {
+namespace {
+
+/// Each block's successors. An edge into the middle of a loop is taken to lead to its header, since
+/// the trips count from there.
+NodeLists targets_of(const Function& function) {
+  std::vector<std::vector<const Loop*>> holders(function.blocks().size());
+  for (const Loop& loop : function.loops)
+    for (const BlockIndex block : loop.blocks) holders[block].push_back(&loop);
+  NodeLists targets(holders.size());
+  for (BlockIndex from = 0; from < targets.size(); ++from) {
+    for (const auto& [next, probability] : function.blocks()[from].successors) {
+      const auto entered = std::ranges::mismatch(holders[next], holders[from]).in1;
+      targets[from].push_back(entered == holders[next].end() ? next : (*entered)->header);
+    }
+  }
+  return targets;
+}
+
+}  // namespace
+
+Headed headed_loops(const Function& function) {
+  Headed headed(function.blocks().size());
+  for (const Loop& loop : function.loops) headed[loop.header] = &loop;
+  return headed;
+}
+
+NodeLists forward_edges(const Function& function, const Headed& headed) {
+  NodeLists forward = targets_of(function);
+  for (BlockIndex from = 0; from < forward.size(); ++from)
+    std::erase_if(forward[from],
+                  [&](BlockIndex next) { return headed[next] && headed[next]->contains(from); });
+  return forward;
+}
+
+double share_leaving(BlockIndex block, const Function& function) {
+  const input::MappedBlock& mapped = function.blocks()[block];
+  const std::vector<x86::Instruction>& code = function.instructions[block];
+  const bool may_leave = mapped.successors.size() == 1 && !mapped.calls.empty() && !code.empty() &&
+                         code.back().has(x86::conditional_jump);
+  return may_leave ? 0.5 : 0;
+}
+
+bool has_conditional_tail_call(const Function& function) {
+  return std::ranges::any_of(std::views::iota(std::size_t{0}, function.blocks().size()),
+                             [&](BlockIndex block) { return share_leaving(block, function) > 0; });
+}
+
+void spread_flow(Function& function) {
+  const Headed headed = headed_loops(function);
+  const NodeLists targets = targets_of(function);
+  const NodeLists order = strong_components(forward_edges(function, headed));
+  std::vector<double> arriving(headed.size());
+  arriving[0] = 1;
+  for (const BlockIndex block : order | std::views::reverse | std::views::join) {
+    const double count = arriving[block] * (headed[block] ? headed[block]->trips : 1);
+    const double going_on = count * (1 - share_leaving(block, function));
+    std::vector<double>& edges = function.flow.edges[block];
+    const double total = std::reduce(edges.begin(), edges.end());
+    function.flow.blocks[block] = count;
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      edges[i] = going_on * (total > 0 ? edges[i] / total : 1.0 / edges.size());
+      arriving[targets[block][i]] += edges[i];
+    }
+  }
+}
+
+void set_trips(Loop& loop, double trips, Function& function, const NodeLists& predecessors) {
+  Flow& flow = function.flow;
+  const double entries = entries_of(loop, function, predecessors);
+  loop.trips = trips;
+  if (entries <= 0 || flow.blocks[loop.header] <= 0) return;
+  const double scale = trips * entries / flow.blocks[loop.header];
+  std::vector<double*> back_edges;
+  double repeats = 0;
+  for (const BlockIndex block : loop.blocks) {
+    flow.blocks[block] *= scale;
+    const auto& successors = function.blocks()[block].successors;
+    for (std::size_t i = 0; i < successors.size(); ++i) {
+      if (successors[i].block == loop.header)
+        repeats += *back_edges.emplace_back(&flow.edges[block][i]);
+      else if (loop.contains(successors[i].block))
+        flow.edges[block][i] *= scale;
+    }
+  }
+  for (double* edge : back_edges)
+    *edge = (trips - 1) * entries * (repeats > 0 ? *edge / repeats : 1.0 / back_edges.size());
+}
+
+}  // namespace cyclecast::estimate
