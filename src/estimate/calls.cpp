@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "estimate/components.h"
 #include "estimate/flow.h"
 #include "input/names.h"
 

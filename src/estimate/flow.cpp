@@ -22,6 +22,13 @@ NodeLists targets_of(const Function& function) {
   return targets;
 }
 
+NodeLists without_repeats(NodeLists targets, const Headed& headed) {
+  for (BlockIndex from = 0; from < targets.size(); ++from)
+    std::erase_if(targets[from],
+                  [&](BlockIndex next) { return headed[next] && headed[next]->contains(from); });
+  return targets;
+}
+
 }  // namespace
 
 Headed headed_loops(const Function& function) {
@@ -31,11 +38,7 @@ Headed headed_loops(const Function& function) {
 }
 
 NodeLists forward_edges(const Function& function, const Headed& headed) {
-  NodeLists forward = targets_of(function);
-  for (BlockIndex from = 0; from < forward.size(); ++from)
-    std::erase_if(forward[from],
-                  [&](BlockIndex next) { return headed[next] && headed[next]->contains(from); });
-  return forward;
+  return without_repeats(targets_of(function), headed);
 }
 
 double share_leaving(BlockIndex block, const Function& function) {
@@ -54,7 +57,7 @@ bool has_conditional_tail_call(const Function& function) {
 void spread_flow(Function& function) {
   const Headed headed = headed_loops(function);
   const NodeLists targets = targets_of(function);
-  const NodeLists order = strong_components(forward_edges(function, headed));
+  const NodeLists order = strong_components(without_repeats(targets, headed));
   std::vector<double> arriving(headed.size());
   arriving[0] = 1;
   for (const BlockIndex block : order | std::views::reverse | std::views::join) {

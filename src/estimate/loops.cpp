@@ -4,8 +4,6 @@
 
 #include <numeric>
 
-#include "x86/forms.h"
-
 namespace cyclecast::estimate {
 namespace {
 
@@ -28,7 +26,7 @@ double inflow(BlockIndex block, const Loop& loop, const Function& function,
 bool is_dead_end(BlockIndex index, const Function& function) {
   const std::vector<x86::Instruction>& code = function.instructions[index];
   return function.blocks()[index].successors.empty() && !code.empty() &&
-         x86::forms()[code.back().form].name.starts_with("call ");
+         code.back().has(x86::pushes) && code.back().has(x86::always_jumps);
 }
 
 /// The last known place in the block that leads back to the header most often, or else in any.

@@ -1,4 +1,3 @@
-
 #include "cost/cpu_list.h"
 #include "cyclecast/front_end.h"
 #include "cyclecast/subcommands.h"
