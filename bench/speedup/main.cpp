@@ -7,26 +7,29 @@
 #include <thread>
 
 #include "cyclecast/front_end.h"
-#include "cyclecast/plugin_path.h"
 #include "speedup/race.h"
 #include "support/error.h"
 #include "support/parallel.h"
-#include "training/corpus/build.h"
 
 namespace cyclecast::bench {
 namespace {
 
-/// Choices are made on the first group alone.
+/// Choices are made on `development`, `kernels` and `large` alone.
 const std::map<std::string, std::vector<std::string>> groups = {
     {"development",
      {"awk", "bc", "bzip2", "clipper", "cmark", "expat", "libyaml", "lmdb", "lua", "lzip",
       "minisat", "picosat", "potrace", "tinyxml2", "ucpp", "zlib"}},
-    {"set-aside", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}}};
+    {"kernels", {"kernels"}},
+    {"large", {"sparse", "sqlite", "tcc", "tcl"}},
+    {"set-aside", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}},
+    {"benchmarks", {"benchmarks"}}};
 
 struct Options {
   std::filesystem::path cache;
   std::vector<std::string> variants = {"again", "plugin", "control", "true", "pgo"};
   std::vector<std::string> groups = {"development", "set-aside"};
+  std::vector<std::string> programs;
+  std::string release;
   unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
   bool build_only = false;
   RaceOptions race;
@@ -51,9 +54,9 @@ struct Outcome {
   std::map<std::string, double> growth;  ///< The logarithm of the ratio of code sizes.
 };
 
-Outcome outcome_of(const Subject& subject, const std::vector<Variant>& variants,
-                   const LogTimes& times) {
-  Outcome outcome{.program = subject.recipe.name, .group = subject.model.stem()};
+Outcome outcome_of(const Subject& subject, const std::string& program,
+                   const std::vector<Variant>& variants, const LogTimes& times) {
+  Outcome outcome{.program = program, .group = subject.model.stem()};
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const auto base = std::ranges::find(variants, variants[i].baseline, &Variant::name);
     if (base == variants.end()) continue;
@@ -71,9 +74,9 @@ double percent(double logarithm) { return 100 * std::expm1(logarithm); }
 void print_programs(const std::vector<Outcome>& outcomes, const std::vector<std::string>& names) {
   constexpr double t_of_five = 2.776;
   static_assert(layout_count == 5);
-  fmt::print("Speed-up in percent, with 95% intervals\n{:<10}{:>15}\n", "", fmt::join(names, ""));
+  fmt::print("Speed-up in percent, with 95% intervals\n{:<15}{:>15}\n", "", fmt::join(names, ""));
   for (const Outcome& outcome : outcomes) {
-    fmt::print("{:<10}", outcome.program);
+    fmt::print("{:<15}", outcome.program);
     for (const std::string& name : names)
       fmt::print("{:>+9.1f} ±{:>4.1f}", percent(outcome.speed.at(name).mean),
                  percent(t_of_five * std::sqrt(outcome.speed.at(name).variance)));
@@ -85,6 +88,7 @@ void print_means(std::vector<Outcome> outcomes, const std::vector<std::string>& 
                  const std::string& group) {
   std::erase_if(outcomes,
                 [&](const Outcome& each) { return group != "all" && each.group != group; });
+  if (outcomes.size() < 2) return;
   fmt::print("\nGeometric means, {} ({} programs)\n{:<16}{:>8}{:>20}{:>18}{:>11}\n", group,
              outcomes.size(), "", "speed-up", "± on these programs", "± on others", "code size");
   for (const std::string& name : names) {
@@ -110,11 +114,19 @@ std::vector<Subject> subjects_of(const Options& options) {
     std::vector<std::string> exclusions;
     for (const auto& file :
          corpus::find_recipes(corpus::corpus_path("recipes"), groups.at(group))) {
-      subjects.push_back({corpus::read_recipe(file), cache, model});
-      exclusions.push_back("--exclude=" + subjects.back().recipe.family);
+      const corpus::Recipe profiled = corpus::read_recipe(file);
+      exclusions.push_back("--exclude=" + profiled.family);
+      corpus::Recipe timed =
+          options.release.empty() ? profiled : version_in(options.release, profiled);
+      std::erase_if(timed.workloads, [&](const corpus::Workload& workload) {
+        return !options.programs.empty() &&
+               std::ranges::count(options.programs, workload.program) == 0;
+      });
+      if (!timed.workloads.empty()) subjects.push_back({timed, profiled, cache, model});
     }
     train_once(model, exclusions);
   }
+  if (subjects.empty()) throw UsageFailure("--only names no program of these groups");
   return subjects;
 }
 
@@ -133,16 +145,19 @@ void run(const Options& options) {
   const std::vector<Subject> subjects = subjects_of(options);
   for_each_in_parallel(subjects.size(), options.jobs, [&](std::size_t i, unsigned) {
     fmt::print(stderr, "Building {}\n", subjects[i].recipe.name);
-    corpus::collect(subjects[i].recipe, {subjects[i].cache, tools::plugin_path()});
     for (const Variant& variant : variants) build(subjects[i], variant);
   });
   if (options.build_only) return;
-  std::vector<Outcome> outcomes(subjects.size());
+  std::vector<std::vector<Outcome>> of_subjects(subjects.size());
   for_each_in_parallel(subjects.size(), options.jobs, [&](std::size_t i, unsigned core) {
     fmt::print(stderr, "Timing {}\n", subjects[i].recipe.name);
-    outcomes[i] =
-        outcome_of(subjects[i], variants, race(subjects[i], variants, core, options.race));
+    for (const corpus::Workload& workload : subjects[i].recipe.workloads)
+      of_subjects[i].push_back(
+          outcome_of(subjects[i], workload.program, variants,
+                     race(subjects[i], workload, variants, core, options.race)));
   });
+  std::vector<Outcome> outcomes;
+  for (const auto& some : of_subjects) outcomes.insert(outcomes.end(), some.begin(), some.end());
   print_programs(outcomes, names);
   for (const std::string& group : options.groups) print_means(outcomes, names, group);
   if (options.groups.size() > 1) print_means(outcomes, names, "all");
@@ -161,6 +176,11 @@ int main(int argc, char** argv) {
   app.add_option("--group", options.groups, "Only these programs")
       ->allow_extra_args(false)
       ->check(CLI::IsMember(bench::groups));
+  app.add_option("--only", options.programs, "Only these of the groups' programs")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--later", options.release,
+                 "Time the versions in this release of Debian, with the corpus's profiles");
   app.add_option("--rounds", options.race.rounds, "Runs of each layout")
       ->check(CLI::PositiveNumber);
   app.add_option("--seconds", options.race.seconds, "The length of a run")

@@ -36,12 +36,11 @@ void ask_for_long_turns() {
 
 }  // namespace
 
-LogTimes race(const Subject& subject, const std::vector<Variant>& variants, unsigned core,
-              const RaceOptions& options) {
+LogTimes race(const Subject& subject, corpus::Workload workload,
+              const std::vector<Variant>& variants, unsigned core, const RaceOptions& options) {
   pin_to(core);
   ask_for_long_turns();
   const corpus::Workshop workshop(subject.recipe, subject.cache);
-  corpus::Workload workload = subject.recipe.workloads[0];
   const auto run = [&](std::size_t variant) {
     return workshop.run(workload, timed_input, subject.folder_of(variants[variant]));
   };
@@ -62,7 +61,7 @@ LogTimes race(const Subject& subject, const std::vector<Variant>& variants, unsi
         [&](std::size_t place, const ProcessResult& result) {
           if (expected.empty()) expected = result.out;
           if (result.out != expected)
-            fail("{}: {} prints something else", subject.recipe.name,
+            fail("{}: {} prints something else", workload.program,
                  variants[variant_at(place)].name);
           times[variant_at(place)][layout] += std::log(result.cpu_seconds) / options.rounds;
         });

@@ -18,7 +18,7 @@ using LogTimes = std::vector<std::array<double, layout_count>>;
 
 /// Pins the calling thread to the `core`th of those it may use. Throws Failure if a variant prints
 /// something else than the first.
-LogTimes race(const Subject& subject, const std::vector<Variant>& variants, unsigned core,
-              const RaceOptions& options);
+LogTimes race(const Subject& subject, corpus::Workload workload,
+              const std::vector<Variant>& variants, unsigned core, const RaceOptions& options);
 
 }  // namespace cyclecast::bench

@@ -6,6 +6,7 @@
 
 #include "cyclecast/plugin_path.h"
 #include "support/files.h"
+#include "training/corpus/build.h"
 
 namespace cyclecast::bench {
 namespace {
@@ -20,25 +21,33 @@ std::vector<fs::path> executables_in(const fs::path& folder) {
   return files;
 }
 
-/// The corpus's collection of the program, without the counts of the input that is timed.
+/// The corpus's collection of the programs, without the counts of the input that is timed.
 fs::path profiled_counts(const Subject& subject) {
+  corpus::collect(subject.profiled, {subject.cache, tools::plugin_path()});
   const fs::path folder = subject.folder_of({"counts"});
   fs::create_directories(folder);
-  for (const fs::path& file :
-       fs::directory_iterator(subject.cache / "collected" / subject.recipe.workloads[0].program))
-    if (!file.string().ends_with(fmt::format(".{}.counts", timed_input)))
-      fs::copy(file, folder, fs::copy_options::skip_existing);
+  for (const corpus::Workload& workload : subject.profiled.workloads)
+    for (const fs::path& file :
+         fs::directory_iterator(subject.cache / "collected" / workload.program))
+      if (!file.string().ends_with(fmt::format(".{}.counts", timed_input)))
+        fs::copy(file, folder, fs::copy_options::skip_existing);
   return folder;
 }
 
-fs::path make_profile(const Subject& subject, const corpus::Workshop& workshop) {
+/// A profile knows a static function by its file's path, and each version has a folder of its own.
+const std::string without_folders = " -mllvm -static-func-full-module-prefix=false";
+
+/// Returns the flags that use the profile.
+std::string make_profile(const Subject& subject) {
+  const corpus::Workshop workshop(subject.profiled, subject.cache);
   const fs::path raw = workshop.work_folder() / "profiles";
   const fs::path merged = subject.folder_of({"merged.profdata"});
-  workshop.build({{"CORPUS_FLAGS", "-fprofile-generate=" + raw.string()}});
+  workshop.build({{"CORPUS_FLAGS", "-fprofile-generate=" + raw.string() + without_folders}});
   fs::remove_all(raw);  // Whatever the build itself ran is no workload.
-  workshop.run(subject.recipe.workloads[0], profiled_input);
+  for (const corpus::Workload& workload : subject.profiled.workloads)
+    workshop.run(workload, profiled_input);
   output_of({.arguments = {"llvm-profdata-22", "merge", "-o", merged, raw}});
-  return merged;
+  return "-fprofile-use=" + merged.string() + without_folders;
 }
 
 }  // namespace
@@ -73,6 +82,12 @@ Variant variant_named(const std::string& text) {
   return probe;
 }
 
+corpus::Recipe version_in(const std::string& release, corpus::Recipe recipe) {
+  recipe.name += "-" + release;
+  recipe.package += "/" + release;
+  return recipe;
+}
+
 void build(const Subject& subject, const Variant& variant) {
   const fs::path folder = subject.folder_of(variant), stamp = folder / ".made-from";
   Environment environment = variant.environment;
@@ -90,8 +105,7 @@ void build(const Subject& subject, const Variant& variant) {
 
   // Counts are found by a hash of the module, which holds its path, so all builds share a folder.
   const corpus::Workshop workshop(subject.recipe, subject.cache);
-  if (variant.name == "pgo")
-    environment["CORPUS_FLAGS"] = "-fprofile-use=" + make_profile(subject, workshop).string();
+  if (variant.name == "pgo") environment["CORPUS_FLAGS"] = make_profile(subject);
   environment["CORPUS_FLAGS"] += " -ffunction-sections -fuse-ld=lld --ld-path=" SPEEDUP_LINKER;
   environment["LAYOUTS"] = std::to_string(layout_count);
   environment["LAYOUT_SEED"] = std::to_string(1 + std::hash<std::string>()(variant.name) % 1000000);
@@ -112,10 +126,9 @@ void choose_layout(const fs::path& folder, int layout) {
 double code_size(const fs::path& folder) {
   double bytes = 0;
   for (const fs::path& file : executables_in(folder)) {
-    const std::string sections =
-        output_of({.arguments = {"size", "-A", file.string() + ".layout-0"}});
-    const std::string_view row = "\n.text ";
-    bytes += std::stod(sections.substr(sections.find(row) + row.size()));
+    std::istringstream rows(read_file(file.string() + ".sections"));
+    for (std::string row; std::getline(rows, row);)
+      if (row.starts_with(".text")) bytes += std::stod(row.substr(row.find(' ')));
   }
   return bytes;
 }

@@ -20,7 +20,8 @@ struct Variant {
 Variant variant_named(const std::string& text);
 
 struct Subject {
-  corpus::Recipe recipe;  ///< Its first workload is timed.
+  corpus::Recipe recipe;
+  corpus::Recipe profiled;  ///< It gives the counts and profiles: the same, or an earlier version.
   std::filesystem::path cache;
   std::filesystem::path model;  ///< Trained without its family.
 
@@ -28,6 +29,9 @@ struct Subject {
     return cache / "speedup" / recipe.name / variant.name;
   }
 };
+
+/// Returns the recipe for the package as another release of Debian has it.
+corpus::Recipe version_in(const std::string& release, corpus::Recipe recipe);
 
 /// Leaves the build in its folder, unless the same build is there. Throws Failure.
 void build(const Subject& subject, const Variant& variant);

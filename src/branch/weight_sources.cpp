@@ -36,4 +36,11 @@ Error choose_sources(StringRef list, WeightSources& sources) {
   return Error::success();
 }
 
+Error choose_skipped(StringRef pattern, WeightSources& sources) {
+  if (std::string fault; !pattern.empty() && !sources.skipped.emplace(pattern).isValid(fault))
+    return createStringError("the sites to skip, '" + pattern +
+                             "', are no regular expression: " + fault);
+  return Error::success();
+}
+
 }  // namespace cyclecast::branch

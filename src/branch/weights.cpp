@@ -9,6 +9,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "branch/abstention.h"
 #include "branch/sites.h"
 
 namespace cyclecast::branch {
@@ -37,12 +38,10 @@ Shares predicted_shares(const DescribedSite& site, const trees::Ensemble& model,
   if (site.site_class == SiteClass::multiway) return switch_shares(site, model);
   float probability = std::clamp(trees::predict(model, site.rows), 0.F, 1.F);
   if (all_sites) return {probability, 1 - probability};
-  // Only a select that is nearly certain gains by becoming a branch. Any other may be a coin flip.
-  constexpr float nearly_certain = 0.9;
-  if (site.site_class == SiteClass::select &&
-      std::max(probability, 1 - probability) < nearly_certain)
-    return {};
   probability = site.safeguards.apply(probability);
+  if (!site.safeguards.first_return &&
+      abstains(site.site_class, probability, site.llvm_probability))
+    return {};
   return {probability, 1 - probability};
 }
 
@@ -102,10 +101,16 @@ void write_weights(Module& module, const WeightSources& sources) {
   LLVMContext& context = module.getContext();
   const bool remarks = context.getLLVMRemarkStreamer() ||
                        context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(pass_name);
+  DenseMap<const Function*, unsigned> sites_seen;
+  const auto is_skipped = [&](const Function& function) {
+    return sources.skipped &&
+           sources.skipped->match(
+               (function.getName() + "#" + Twine(sites_seen[&function]++)).str());
+  };
   describe_sites(module, [&](const DescribedSite& site) {
     const Function& function = *site.instruction.getFunction();
-    if (function.hasOptNone() || function.hasFnAttribute(Attribute::Naked) ||
-        hinted_probability(site))
+    if (is_skipped(function) || function.hasOptNone() ||
+        function.hasFnAttribute(Attribute::Naked) || hinted_probability(site))
       return;
     Shares shares = shares_of(site, sources);
     const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);

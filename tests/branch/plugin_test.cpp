@@ -4,6 +4,7 @@
 #include <numeric>
 #include <regex>
 
+#include "branch/abstention.h"
 #include "branch/running.h"
 #include "support/files.h"
 
@@ -116,6 +117,33 @@ TEST(Plugin, TakesEachClassOfWeightsFromTheChosenSource) {
               HasSubstr("error: cyclecast: 'jumps=none' is not CLASS=SOURCE"));
 }
 
+TEST(Plugin, SkipsTheSitesThatAPatternNames) {
+  const auto weighted_lines = [](const char* pattern) {
+    return run(fmt::format(R"(printf '%s\n' 'void a(void); void f(int* p, int* q) {{' \
+        'if (p) a();' 'if (q) a(); }}' 'void g(int* p) {{ if (p) a(); }}' >$T/a.c
+        {{ CYCLECAST_SKIP='{}' clang-22 -O2 $(cyclecast flags --all-sites) -Rpass=cyclecast \
+            -c -o $T/a.o $T/a.c 2>&1 || true; }} | sed -n 's/.*a.c:\(.\):.*remark.*/\1/p; /error/p')",
+                           pattern));
+  };
+  EXPECT_EQ(weighted_lines(""), "2\n3\n4\n");
+  EXPECT_EQ(weighted_lines("^f#"), "4\n");
+  EXPECT_EQ(weighted_lines("^f#1$|^g#0$"), "2\n");
+  EXPECT_THAT(weighted_lines("("), HasSubstr("'(', are no regular expression"));
+}
+
+TEST(Abstention, TheModelMustBeSurerToOverruleASureLlvm) {
+  using branch::SiteClass;
+  EXPECT_TRUE(abstains(SiteClass::branch, 0.45, 0.5));
+  EXPECT_FALSE(abstains(SiteClass::branch, 0.35, 0.625));
+  EXPECT_TRUE(abstains(SiteClass::branch, 0.35, 0.97));
+  EXPECT_FALSE(abstains(SiteClass::branch, 0.2, 0.97));
+  // Where both agree, the model may only add to LLVM's certainty.
+  EXPECT_TRUE(abstains(SiteClass::branch, 0.9, 0.97));
+  EXPECT_FALSE(abstains(SiteClass::branch, 0.98, 0.97));
+  EXPECT_TRUE(abstains(SiteClass::select, 0.85, 0.5));
+  EXPECT_FALSE(abstains(SiteClass::select, 0.05, 0.5));
+}
+
 TEST(Plugin, ALoopIsStillVectorized) {
   EXPECT_THAT(
       run("echo 'void add(int* a, int* b, long n) { for (long i = 0; i < n; i++) a[i] += b[i]; }' |"
@@ -125,12 +153,11 @@ TEST(Plugin, ALoopIsStillVectorized) {
 
 TEST(Plugin, OnlyAFunctionWithPredictionsIsTrustedLikeAProfile) {
   const auto counts = [](const char* condition) {
-    return run(
-        fmt::format(R"(echo 'void a(void), b(void); void f(int* p) {{ if ({}) a(); else b(); }}' |
+    return run(fmt::format(R"(echo 'int f(int* p) {{ if ({}) return -1; *p = 0; return 0; }}' |
         clang-22 -O2 $F -xc -S -emit-llvm -o - - | grep -c function_entry_count || true)",
-                    condition));
+                           condition));
   };
-  EXPECT_EQ(counts("p"), "1\n");
+  EXPECT_EQ(counts("!p"), "1\n");
   EXPECT_EQ(counts("__builtin_expect(!p, 0)"), "0\n");
 }
 

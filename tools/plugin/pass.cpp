@@ -49,6 +49,8 @@ struct Settings {
                     "Write the model's own prediction on every branch without a hint"};
   Setting sources{"cyclecast-sources", "CYCLECAST_SOURCES",
                   "Where each class of site gets its weights, as in loops=none,switches=counts"};
+  Setting skipped{"cyclecast-skip", "CYCLECAST_SKIP",
+                  "Give no weights to the sites whose FUNCTION#N this regular expression matches"};
   Setting counts_folder{"cyclecast-counts", "CYCLECAST_COUNTS",
                         "The collected folder that the source `counts` reads"};
   Setting collect_folder{"cyclecast-collect", "CYCLECAST_COLLECT",
@@ -92,6 +94,7 @@ Error predict(Module& module) {
   if (Error error = load_model(path).moveInto(from.model))
     return createFileError(path, std::move(error));
   if (Error error = branch::choose_sources(settings->sources.text(), from)) return error;
+  if (Error error = branch::choose_skipped(settings->skipped.text(), from)) return error;
   if (is_contained(from.of_class, branch::Source::counts))
     if (Error error =
             branch::collected_counts(module, settings->counts_folder.text()).moveInto(from.counts))

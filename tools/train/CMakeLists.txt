@@ -1,6 +1,7 @@
 # cyclecast-gnn has these too.
 cyclecast_library(branch_commands
-  branches.cpp branches_code.cpp branches_evaluate.cpp branches_train.cpp learning_options.cpp
+  branches.cpp branches_code.cpp branches_evaluate.cpp branches_learn.cpp branches_train.cpp
+  learning_options.cpp
   USES cyclecast_branch_reports cyclecast_front_end)
 cyclecast_build_quickly(cyclecast_branch_commands)
 

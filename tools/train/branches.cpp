@@ -32,6 +32,7 @@ void add_branches_commands(CLI::App& app, int& argc, char** argv) {
   add_branches_graph(group, invocation);
   add_branches_predict(group, invocation);
   add_branches_train(group, invocation);
+  add_branches_learn(group);
   add_branches_draw(group);
   add_branches_evaluate(group, invocation);
 }

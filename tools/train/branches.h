@@ -23,6 +23,7 @@ void add_branches_features(CLI::App& group, const Invocation& invocation);
 void add_branches_graph(CLI::App& group, const Invocation& invocation);
 void add_branches_predict(CLI::App& group, const Invocation& invocation);
 void add_branches_train(CLI::App& group, const Invocation& invocation);
+void add_branches_learn(CLI::App& group);
 void add_branches_draw(CLI::App& group);
 void add_branches_evaluate(CLI::App& group, const Invocation& invocation);
 

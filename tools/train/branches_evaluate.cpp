@@ -49,7 +49,8 @@ std::vector<std::string> chosen_kinds(const StudyOptions& options) {
 BranchTable executed_branches(const StudyOptions& options, std::span<const std::string> features,
                               bool with_graphs) {
   BranchTable table = options.learning.read(features, with_graphs);
-  keep_records(table, &BranchRecord::is_branch);
+  // The part of a model that the plugin writes also learns from switches and selects.
+  if (!options.learning.as_written) keep_records(table, &BranchRecord::is_branch);
   return table;
 }
 
@@ -110,13 +111,14 @@ void score_stored_model(const StudyOptions& options, const Invocation& invocatio
   invocation.require_kind(model.kind);
   const BranchTable table = executed_branches(options, model.features, is_graph_kind(model.kind));
   const bool is_built_in = options.model.empty();
-  print_study({.table = table,
-               .feature_set = "the model's",
-               .columns = {score(table, predict_all(table, model.predictor()),
-                                 is_built_in ? "built-in" : "model",
-                                 "as trained; held out only if it never saw these programs")},
-               .weighs_own_model = is_built_in},
-              options);
+  print_study(
+      {.table = table,
+       .feature_set = "the model's",
+       .columns = {score(table, predict_all(table, model.predictor(options.learning.as_written)),
+                         is_built_in ? "built-in" : "model",
+                         "as trained; held out only if it never saw these programs")},
+       .weighs_own_model = is_built_in},
+      options);
 }
 
 void run_study(const StudyOptions& options, const Invocation& invocation) {
@@ -168,6 +170,8 @@ void add_branches_evaluate(CLI::App& group, const Invocation& invocation) {
                 "Score the built-in model, and say whether one of your own would pay")
       ->excludes("--model", "--kind", "--features", "--steps", "--parameter", "--folds",
                  "--leave-one-out", "--curve");
+  command.add_flag("--as-written", options->learning.as_written,
+                   "Score the weights that the plugin writes by default, and LLVM's elsewhere");
   command.add_option("-j,--jobs", options->jobs, "How many models to train at once")
       ->check(CLI::Range(1, 1024));
   command.add_flag("--json", options->json, "Print JSON");

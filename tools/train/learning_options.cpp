@@ -20,7 +20,7 @@ void LearningOptions::add_to(CLI::App& command) {
 }
 
 Learner LearningOptions::learner(const std::string& kind) const {
-  Learner chosen{.kind = kind, .tune = !untuned};
+  Learner chosen{.kind = kind, .tune = !untuned, .as_written = as_written};
   for (const std::string& parameter : parameters) {
     const std::size_t equals = parameter.find('=');
     const std::string name = parameter.substr(0, equals);

@@ -13,6 +13,7 @@ struct LearningOptions {
   std::vector<std::string> parameters;
   int steps = 0;
   bool untuned = false;
+  bool as_written = false;
 
   void add_to(CLI::App& command);
 

@@ -84,7 +84,7 @@ void print_text(const Study& study) {
   for (int metric = 0; metric < metric_count; ++metric) print_metric(study, metric, width);
 
   fmt::print("\nMacro averages over {} programs with {} executed branches, features: {}\n",
-             sizes.size(), table.records.size(), study.feature_set);
+             sizes.size(), branch_count(table), study.feature_set);
   fmt::print("{:<14}{:>11}{:>10}{:>7}{:>7}  protocol\n", "", "per branch", "weighted", "hard",
              "Brier");
   for (const Column& column : study.columns)
@@ -100,7 +100,7 @@ void print_text(const Study& study) {
 }
 
 void print_json(const Study& study) {
-  Json json = {{"features", study.feature_set}, {"branches", study.table.records.size()}};
+  Json json = {{"features", study.feature_set}, {"branches", branch_count(study.table)}};
   for (const Column& column : study.columns) {
     Json& predictor = json["predictors"][column.name] = {{"protocol", column.protocol}};
     for (const Summary& summary : summaries)

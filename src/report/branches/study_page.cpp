@@ -35,10 +35,9 @@ void save_page(const Study& study, const std::string& path) {
     page.add("<div><h3>{}</h3>\n", title).append(bar_chart(groups, 1, names)).add("</div>\n");
   }
   page.add("</div>\n")
-      .save(
-          path, "Branch prediction: miss rates",
-          fmt::format("Means over {} programs with {} executed branches, features: {}.",
-                      study.table.programs.size(), study.table.records.size(), study.feature_set));
+      .save(path, "Branch prediction: miss rates",
+            fmt::format("Means over {} programs with {} executed branches, features: {}.",
+                        study.table.programs.size(), branch_count(study.table), study.feature_set));
 }
 
 }  // namespace cyclecast::report

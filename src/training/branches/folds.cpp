@@ -12,7 +12,8 @@ namespace cyclecast::branches {
 
 std::vector<unsigned> assign_folds(const BranchTable& table, unsigned count) {
   std::map<std::string, std::size_t> sizes;
-  for (const BranchRecord& record : table.records) ++sizes[table.programs[record.program].family];
+  for (const BranchRecord& record : table.records)
+    sizes[table.programs[record.program].family] += record.is_branch();
   if (sizes.size() < 2)
     fail("holding a program out takes executed branches of two families or more, and there {}",
          sizes.empty() ? "are none" : "is only one program or family");

@@ -32,6 +32,8 @@ struct Kind {
   Fitted (*fit)(const BranchTable&, const learn::Parameters&, const FitOptions&);
   /// For rows of `width` features. Throws Failure, with the cause alone, if it is damaged.
   BranchPredictor (*load)(std::string_view payload, std::size_t width);
+  /// The same, for what the plugin makes of the model. Null if the plugin cannot use it.
+  BranchPredictor (*load_as_written)(std::string_view payload, std::size_t width) = nullptr;
 };
 
 std::vector<Kind> tree_kinds();

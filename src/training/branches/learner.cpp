@@ -32,6 +32,13 @@ learn::Parameters parameters_for(const BranchTable& table, const Kind& kind,
   return parameters;
 }
 
+auto loader_of(const Kind& kind, bool as_written) {
+  if (as_written && !kind.load_as_written)
+    throw UsageFailure(
+        fmt::format("--as-written: the plugin takes no model of the kind {}", kind.name));
+  return as_written ? kind.load_as_written : kind.load;
+}
+
 }  // namespace
 
 std::vector<std::string> learner_kinds() {
@@ -53,19 +60,20 @@ std::span<const std::string> feature_set(const std::string& name) {
 }
 
 TrainedModel train(const BranchTable& table, const Learner& learner, const FitOptions& options) {
-  const std::size_t branches = std::ranges::count_if(table.records, &BranchRecord::is_branch);
+  const std::size_t branches = branch_count(table);
   if (branches == 0)
     fail("no branch was executed; run the program that was built with `cyclecast flags --collect`");
   if (!has_both_classes(table))
     fail("all {} executed branches lean the same way, so there is only one class to learn",
          branches);
   const Kind& kind = *find_kind(learner.kind);
+  const auto load = loader_of(kind, learner.as_written);
   TrainedModel model{.learner = {learner.kind, parameters_for(table, kind, learner)},
                      .programs = table.programs.size(),
                      .branches = branches};
   model.fitted = kind.fit(table, model.learner.parameters, options);
   model.predictor =
-      kind.load(model.fitted.payload, kind.reads_features ? table.feature_names.size() : 0);
+      load(model.fitted.payload, kind.reads_features ? table.feature_names.size() : 0);
   return model;
 }
 
@@ -82,11 +90,12 @@ std::string model_file(const TrainedModel& model, const BranchTable& table) {
                                                       {"parameters", std::move(parameters)}});
 }
 
-BranchPredictor StoredModel::predictor() const {
+BranchPredictor StoredModel::predictor(bool as_written) const {
   const Kind* known = find_kind(kind);
   if (!known) fail("{}: no learner is called '{}'; upgrade cyclecast", path, kind);
+  const auto load = loader_of(*known, as_written);
   try {
-    return known->load(payload, features.size());
+    return load(payload, features.size());
   } catch (const std::exception& error) {
     fail("{}: cannot use this model: {}", path, error.what());
   }

@@ -9,6 +9,7 @@ struct Learner {
   std::string kind = "boosted";
   learn::Parameters parameters;  ///< Those that the user has fixed.
   bool tune = true;              ///< Choose among the kind's candidates by cross-validation.
+  bool as_written = false;       ///< Predict as the plugin does by default, which often abstains.
 };
 
 struct TrainedModel {
@@ -49,7 +50,7 @@ struct StoredModel {
   std::string payload;
 
   /// Its kind must be provided. Throws Failure.
-  BranchPredictor predictor() const;
+  BranchPredictor predictor(bool as_written = false) const;
 };
 
 /// The model in the file, or the embedded one if `path` is empty. Throws Failure.

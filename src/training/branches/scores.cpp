@@ -58,6 +58,7 @@ Column score(const BranchTable& table, const Predictions& predictions, std::stri
   std::vector<std::array<Mean, metric_count>> means(table.programs.size());
   for (std::size_t i = 0; i < predictions.size(); ++i) {
     const BranchRecord& record = table.records[i];
+    if (!record.is_branch()) continue;
     const double left = record.left_share(), predicted = predictions[i];
     const double miss = 100 * (predicted == 0.5 ? 0.5 : predicted > 0.5 ? 1 - left : left);
     std::array<Mean, metric_count>& program = means[record.program];

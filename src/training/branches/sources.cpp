@@ -1,11 +1,11 @@
 #include "training/branches/sources.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
 #include "branch/features.h"
 #include "process/process.h"
+#include "process/temporary_folder.h"
 #include "support/error.h"
 #include "support/progress.h"
 #include "training/corpus/recipe.h"
@@ -14,23 +14,6 @@ namespace cyclecast::branches {
 namespace {
 
 namespace fs = std::filesystem;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_(fs::temp_directory_path() / "cyclecast-XXXXXX") {
-    if (!mkdtemp(path_.data())) fail("{}: cannot make a temporary folder", path_);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 bool is_ir(const fs::path& file) { return file.extension() == ".ll" || file.extension() == ".bc"; }
 
@@ -52,13 +35,13 @@ fs::path compile(const fs::path& file, const Compiler& compiler, const Temporary
   command.arguments.insert(
       command.arguments.end(),
       {"-gline-tables-only", "-Qunused-arguments", "-fpass-plugin=" + compiler.plugin().string(),
-       "-emit-llvm", "-c", "-o", folder.path() + "/output", "--", file});
+       "-emit-llvm", "-c", "-o", folder.path() / "output", "--", file});
   const ProcessResult result = run_process(command);
   inform("{}", result.err);
   if (result.status != 0) fail("{}: clang-22 could not compile it", file.string());
   for (const fs::path& stored : fs::directory_iterator(folder.path()))
     if (is_ir(stored)) return stored;
-  return folder.path() + "/output";
+  return folder.path() / "output";
 }
 
 bool holds_bitcode(const fs::path& folder) {

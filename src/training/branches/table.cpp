@@ -57,6 +57,10 @@ BranchTable subset(const BranchTable& table, const std::vector<bool>& programs) 
   return part;
 }
 
+std::size_t branch_count(const BranchTable& table) {
+  return std::ranges::count_if(table.records, &BranchRecord::is_branch);
+}
+
 std::vector<std::size_t> program_sizes(const BranchTable& table) {
   std::vector<std::size_t> sizes(table.programs.size());
   for (const BranchRecord& record : table.records) sizes[record.program] += record.is_branch();

@@ -74,6 +74,8 @@ void keep_records(BranchTable& table, const std::function<bool(const BranchRecor
 /// The chosen programs alone, numbered anew.
 BranchTable subset(const BranchTable& table, const std::vector<bool>& programs);
 
+std::size_t branch_count(const BranchTable& table);
+
 /// The number of conditional branches of each program.
 std::vector<std::size_t> program_sizes(const BranchTable& table);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "branch/abstention.h"
 #include "branch/model.h"
 #include "support/error.h"
 #include "support/progress.h"
@@ -59,11 +60,41 @@ Fitted fit_tree_model(const BranchTable& table, const learn::Parameters& all,
   return {.payload = branch::tree_payload(model), .gains = std::move(fitted.gains)};
 }
 
+branch::TreeModel tree_model(std::string_view payload, std::size_t width) {
+  branch::ModelFile file{.kind = "boosted", .payload = payload};
+  file.features.resize(width);
+  std::iota(file.features.begin(), file.features.end(), 0);
+  llvm::Expected<branch::TreeModel> model = branch::trees_of(file);
+  if (!model) fail("{}", toString(model.takeError()));
+  return std::move(*model);
+}
+
+Predictions predictions_of(const trees::Ensemble& ensemble, const BranchTable& table) {
+  Predictions predictions;
+  for (std::size_t i = 0; i < table.records.size(); ++i)
+    predictions.push_back(std::clamp(trees::predict(ensemble, table.features(i)), 0.F, 1.F));
+  return predictions;
+}
+
 BranchPredictor load_tree_model(std::string_view payload, std::size_t width) {
-  return [ensemble = direction_trees(payload, width)](const BranchTable& table) {
-    Predictions predictions;
-    for (std::size_t i = 0; i < table.records.size(); ++i)
-      predictions.push_back(std::clamp(trees::predict(ensemble, table.features(i)), 0.F, 1.F));
+  return std::bind_front(predictions_of, direction_trees(payload, width));
+}
+
+/// What LLVM goes by once the plugin has run, if the model predicts `predicted` of the branch.
+float as_written(const BranchRecord& record, float predicted) {
+  if (record.site_class == branch::SiteClass::branch &&
+      !abstains(record.site_class, predicted, record.llvm_probability))
+    return predicted;
+  // At even odds LLVM keeps the order of the source, where the first successor follows the test.
+  return record.llvm_probability == 0.5F ? std::nextafter(0.5F, 1.F) : record.llvm_probability;
+}
+
+BranchPredictor load_as_written(std::string_view payload, std::size_t width) {
+  const branch::TreeModel model = tree_model(payload, width);
+  return [ensemble = model.when_hot.roots.empty() ? model.direction
+                                                  : model.when_hot](const BranchTable& table) {
+    Predictions predictions = predictions_of(ensemble, table);
+    std::ranges::transform(table.records, predictions, predictions.begin(), as_written);
     return predictions;
   };
 }
@@ -71,12 +102,7 @@ BranchPredictor load_tree_model(std::string_view payload, std::size_t width) {
 }  // namespace
 
 trees::Ensemble direction_trees(std::string_view payload, std::size_t width) {
-  branch::ModelFile file{.kind = "boosted", .payload = payload};
-  file.features.resize(width);
-  std::iota(file.features.begin(), file.features.end(), 0);
-  llvm::Expected<branch::TreeModel> model = branch::trees_of(file);
-  if (!model) fail("{}", toString(model.takeError()));
-  return std::move(model->direction);
+  return tree_model(payload, width).direction;
 }
 
 std::vector<Kind> tree_kinds() {
@@ -90,7 +116,8 @@ std::vector<Kind> tree_kinds() {
            .tuned = "min_child_weight",
            .candidates = {"40", "15", "100"},
            .fit = fit_tree_model,
-           .load = load_tree_model},
+           .load = load_tree_model,
+           .load_as_written = load_as_written},
           {.name = "forest",
            .defaults = {{"objective", "reg:squarederror"},
                         {"rounds", "1"},
@@ -104,7 +131,8 @@ std::vector<Kind> tree_kinds() {
            .tuned = "min_child_weight",
            .candidates = {"8", "3"},
            .fit = fit_tree_model,
-           .load = load_tree_model},
+           .load = load_tree_model,
+           .load_as_written = load_as_written},
           {.name = "boosted",
            .defaults = {{"objective", "reg:logistic"},
                         {"rounds", "300"},
@@ -114,12 +142,15 @@ std::vector<Kind> tree_kinds() {
                         {"lambda", "10"},
                         {"subsample", "0.7"},
                         {"colsample_bynode", "0.3"},
-                        {"hot.heat", "0.25"},
-                        {"hot.rounds", "250"}},
+                        {"hot.heat", "0.33"},
+                        {"hot.rounds", "120"},
+                        {"hot.eta", "0.12"},
+                        {"hot.max_depth", "7"}},
            .tuned = "colsample_bynode",
            .candidates = {"0.3", "0.1"},
            .fit = fit_tree_model,
-           .load = load_tree_model}};
+           .load = load_tree_model,
+           .load_as_written = load_as_written}};
 }
 
 }  // namespace cyclecast::branches

@@ -1,5 +1,6 @@
 cyclecast_test(training
   commands_test.cpp evaluation_test.cpp formats_test.cpp graph_test.cpp learners_test.cpp
+  own_model_test.cpp
   USES cyclecast_branch_training)
 if(CYCLECAST_GNN)
   target_compile_definitions(test_training PRIVATE WITH_GNN)

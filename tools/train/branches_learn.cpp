@@ -1,0 +1,58 @@
+// `branches learn`: from a project's build and workload to a model of its own code.
+#include "cyclecast/plugin_path.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "train/branches.h"
+#include "train/learning_options.h"
+#include "training/branches/own_counts.h"
+
+namespace cyclecast::tools {
+namespace {
+
+using namespace branches;
+
+void learn_model(Project project, const std::string& output) {
+  project.plugin = plugin_path(project.llvm);
+  const std::string folder = output + ".counts";
+  collect_counts(project, folder);
+  const LearningOptions learning{.paths = {folder}, .untuned = true};
+  const BranchTable table = learning.read(feature_set(learning.features), /*with_graphs=*/false);
+  const TrainedModel model = train(table, learning.learner("boosted"), {.show_progress = true});
+  write_file_atomically(output, model_file(model, table));
+  inform(
+      "Trained on the {} branches that ran, of {}; their counts are in {}.\n"
+      "The program is still the slow one that counts. Build it anew, with the flags of\n"
+      "`cyclecast flags{} --model {}`.\n",
+      model.branches, table.programs[0].branches, folder,
+      project.llvm == default_llvm ? "" : fmt::format(" --llvm {}", project.llvm), output);
+}
+
+}  // namespace
+
+void add_branches_learn(CLI::App& group) {
+  struct Options {
+    Project project{.llvm = default_llvm};
+    std::string output;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App& command =
+      *group.add_subcommand("learn", "Build and run your project, and train a model of its code");
+  command.add_option("--build", options->project.build, "Compiles everything anew, with clang")
+      ->type_name("COMMAND")
+      ->required();
+  command.add_option("--run", options->project.runs, "Does typical work; may be given again")
+      ->type_name("COMMAND")
+      ->allow_extra_args(false)
+      ->required();
+  command.add_option("--llvm", options->project.llvm, "The major version of clang (default: 22)")
+      ->check(CLI::IsMember({19, 22}));
+  command.add_option("-o,--output", options->output, "The model to write")
+      ->type_name("FILE")
+      ->check(!CLI::ExistingDirectory)
+      ->required();
+  command.footer(
+      "Example: cyclecast branches learn --build 'make -B' --run 'make check' --output our.model");
+  command.callback([options] { learn_model(options->project, options->output); });
+}
+
+}  // namespace cyclecast::tools
