@@ -20,7 +20,7 @@ const std::map<std::string, std::vector<std::string>> groups = {
      {"awk", "bc", "bzip2", "clipper", "cmark", "expat", "libyaml", "lmdb", "lua", "lzip",
       "minisat", "picosat", "potrace", "tinyxml2", "ucpp", "zlib"}},
     {"kernels", {"kernels"}},
-    {"large", {"sparse", "sqlite", "tcc", "tcl"}},
+    {"large", {"sqlite", "tcc", "tcl"}},
     {"set-aside", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}},
     {"benchmarks", {"benchmarks"}}};
 
