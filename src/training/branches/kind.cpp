@@ -17,7 +17,9 @@ learn::Samples weighted_samples(const BranchTable& table,
     if (const double weight = weight_of(table.records[i]); weight > 0)
       samples.add(table.features(i), table.records[i].left_share(), weight);
   const double sum = std::accumulate(samples.weights.begin(), samples.weights.end(), 0.0);
-  for (float& weight : samples.weights) weight *= samples.size() / sum;
+  // The learners ignore what has little weight, which would be every branch of a small program.
+  constexpr std::size_t least_total = 1000;
+  for (float& weight : samples.weights) weight *= std::max(samples.size(), least_total) / sum;
   return learn::merge_equal_rows(samples);
 }
 

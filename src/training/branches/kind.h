@@ -41,7 +41,7 @@ std::vector<Kind> exemplar_kinds();
 
 /// The table's conditional branches, with equal rows merged. The target is the share of the left
 /// edge. A large program counts for less than its share of the rows, and a hot branch for a little
-/// more than a cold one. The weights average 1 before merging.
+/// more than a cold one. The weights average 1 before merging, or more in a small table.
 learn::Samples direction_samples(const BranchTable& table);
 
 /// Sites of every class. One counts by its share of its program's executions, to the power `heat`.
