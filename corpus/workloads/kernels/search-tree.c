@@ -1,12 +1,12 @@
 // Fills, searches and frees an unbalanced search tree.
 #include "kernel.h"
 
-struct node {
-  struct node *left, *right;
+struct Node {
+  struct Node *left, *right;
   int key;
 };
 
-static struct node* insert(struct node* tree, int key) {
+static struct Node* insert(struct Node* tree, int key) {
   if (tree == NULL) {
     tree = calloc(1, sizeof *tree);
     if (!tree) exit(1);
@@ -19,12 +19,12 @@ static struct node* insert(struct node* tree, int key) {
   return tree;
 }
 
-static int contains(const struct node* tree, int key) {
+static int contains(const struct Node* tree, int key) {
   while (tree && tree->key != key) tree = key < tree->key ? tree->left : tree->right;
   return tree != NULL;
 }
 
-static int release(struct node* tree) {
+static int release(struct Node* tree) {
   int size = 1;
   if (tree->left) size += release(tree->left);
   if (tree->right) size += release(tree->right);
@@ -35,7 +35,7 @@ static int release(struct node* tree) {
 static long long kernel(void) {
   long long sum = 0;
   for (int round = 0; round < 20; round++) {
-    struct node* tree = NULL;
+    struct Node* tree = NULL;
     for (int i = 0; i < 5000; i++) tree = insert(tree, below(20000));
     for (int i = 0; i < 5000; i++) sum += contains(tree, below(20000));
     sum += release(tree);

@@ -21,7 +21,8 @@ static int count_with_borders(const char* text, const char* pattern, int size) {
   }
   for (int k = 0; *text != '\0'; text++) {
     while (k > 0 && *text != pattern[k]) k = border[k - 1];
-    if (*text == pattern[k] && ++k == size) {
+    if (*text != pattern[k]) continue;
+    if (++k == size) {
       found++;
       k = border[k - 1];
     }
