@@ -2,25 +2,18 @@
 // not do: many a makefile overrides it, and CMake would keep it for later builds.
 #include "training/branches/own_counts.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "process/process.h"
 #include "process/temporary_folder.h"
 #include "support/error.h"
+#include "support/folders.h"
 
 namespace cyclecast::branches {
 namespace {
 
 namespace fs = std::filesystem;
 using Environment = decltype(Command::environment);
-
-std::vector<fs::path> files_in(const fs::path& folder, const std::string& extension) {
-  std::vector<fs::path> files;
-  std::copy_if(fs::directory_iterator(folder), {}, std::back_inserter(files),
-               [&](const fs::path& file) { return file.extension() == extension; });
-  return files;
-}
 
 void remove_files(const fs::path& folder, const std::string& extension) {
   for (const fs::path& file : files_in(folder, extension)) fs::remove(file);

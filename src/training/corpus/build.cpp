@@ -6,6 +6,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/folders.h"
 #include "support/parallel.h"
 #include "training/corpus/program_file.h"
 #include "training/corpus/workshop.h"
@@ -27,16 +28,9 @@ std::string with_flags(const std::string& recipe_text) {
   return recipe_text + (flags ? flags : "");
 }
 
-std::vector<fs::path> counts_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::path& file : fs::directory_iterator(folder))
-    if (file.extension() == ".counts") files.push_back(file);
-  return files;
-}
-
 /// Moves the last run's counts to the program's folder as HASH.INPUT.counts, with their bitcode.
 void keep_counts(const fs::path& from, const fs::path& to, int input) {
-  const std::vector<fs::path> files = counts_in(from);
+  const std::vector<fs::path> files = files_in(from, ".counts");
   if (files.empty()) fail("{} ran no code that the recipe built", to.filename().string());
   for (const fs::path& counts : files) {
     const std::string hash = counts.stem();
@@ -112,7 +106,7 @@ std::string collect(const Recipe& recipe, const Settings& settings) {
   const fs::path scratch = settings.cache / "packages" / recipe.name / "counting";
   const double build_seconds = build_counting(workshop, recipe, settings.plugin, scratch);
   // Whatever the build itself ran is no workload.
-  for (const fs::path& counts : counts_in(scratch)) fs::remove(counts);
+  for (const fs::path& counts : files_in(scratch, ".counts")) fs::remove(counts);
 
   double run_seconds = 0;
   for (const Workload& workload : recipe.workloads) {
