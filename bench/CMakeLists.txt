@@ -2,27 +2,45 @@ add_executable(bench-block-speed block_speed.cpp)
 target_link_libraries(bench-block-speed PRIVATE cyclecast_block_training)
 add_dependencies(bench-block-speed cyclecast)
 
+add_executable(bench-editor-speed editor_speed.cpp)
+target_link_libraries(bench-editor-speed PRIVATE cyclecast_cost cyclecast_input)
+
+add_executable(bench-fast-model fast_model.cpp)
+target_link_libraries(bench-fast-model PRIVATE cyclecast_block_training)
+
 add_executable(bench-linear-speed linear_speed.cpp)
 target_link_libraries(bench-linear-speed PRIVATE cyclecast_cost cyclecast_timing)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_subdirectory(kernels)
+  add_subdirectory(versions)
 
   add_executable(bench-edit-ranking edit_ranking.cpp)
   target_link_libraries(bench-edit-ranking PRIVATE cyclecast_block_training cyclecast_timing)
   cyclecast_build_quickly(bench-edit-ranking)
-
-  add_executable(bench-function-accuracy function_accuracy.cpp function_timing.cpp)
-  target_link_libraries(bench-function-accuracy PRIVATE
-    cyclecast_block_training cyclecast_estimate cyclecast_timing ${CMAKE_DL_LIBS})
-  set_source_files_properties(function_accuracy.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
+# These build and time the corpus's programs.
 if(CYCLECAST_TRAINING)
-  add_executable(bench-speedup speedup/main.cpp speedup/race.cpp speedup/variants.cpp)
-  target_include_directories(bench-speedup PRIVATE .)
-  target_compile_definitions(bench-speedup PRIVATE SPEEDUP_LINKER="${CMAKE_CURRENT_SOURCE_DIR}/speedup/ld")
-  target_link_libraries(bench-speedup PRIVATE cyclecast_corpus cyclecast_front_end)
-  cyclecast_build_quickly(bench-speedup)
-  add_dependencies(bench-speedup cyclecast cyclecast-train plugins)
+  add_library(bench_programs STATIC programs/builds.cpp programs/race.cpp)
+  target_include_directories(bench_programs PUBLIC .)
+  target_compile_definitions(bench_programs PRIVATE BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(bench_programs PUBLIC cyclecast_corpus cyclecast_front_end)
+  cyclecast_build_quickly(bench_programs)
+
+  function(add_program_benchmark name)
+    add_executable(bench-${name} ${ARGN})
+    target_link_libraries(bench-${name} PRIVATE bench_programs)
+    cyclecast_build_quickly(bench-${name})
+    add_dependencies(bench-${name} cyclecast cyclecast-train plugins)
+  endfunction()
+
+  add_program_benchmark(speedup speedup/main.cpp speedup/variants.cpp)
+  add_program_benchmark(gate gate/edits.cpp gate/main.cpp)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_program_benchmark(functions functions/libraries.cpp functions/main.cpp functions/timing.cpp)
+    target_link_libraries(bench-functions PRIVATE
+      cyclecast_block_training cyclecast_estimate cyclecast_timing ${CMAKE_DL_LIBS})
+    set_source_files_properties(functions/timing.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  endif()
 endif()

@@ -10,11 +10,11 @@
 #include <random>
 #include <set>
 
+#include "calibration/blocks/llvm_mca.h"
 #include "cost/model/cpu_model.h"
-#include "input/tables/labelled.h"
-#include "process/process.h"
+#include "program/input/tables/labelled.h"
 #include "support/error.h"
-#include "training/blocks/llvm_mca.h"
+#include "support/process/process.h"
 
 namespace cyclecast {
 namespace {
@@ -117,7 +117,7 @@ class DecodedBlocks {
 /// the blocks and cyclecast gets them all; the figures are means over the rounds.
 void time_blocks(const Blocks& blocks, const Model& model, bool with_llvm_mca) {
   using Span = std::span<const Instruction>;
-  const cost::CpuModel& cpu = *model.costs().hardware();
+  const cost::CpuModel& cpu = *cost::ModelAccess::costs(model).hardware();
   Predictor predictor(model);
   const BatchFile file(blocks, blocks.size());
   const DecodedBlocks decoded(blocks, predictor);
@@ -130,11 +130,14 @@ void time_blocks(const Blocks& blocks, const Model& model, bool with_llvm_mca) {
   };
 
   constexpr std::size_t rounds = 16;
-  double mca = 0, batch = 0, library = 0, floor = 0;
+  double mca = 0, batch = 0, library = 0, floor = 0, simulator = 0;
   for (std::size_t round = 0; round < rounds; ++round) {
     const std::span share(&blocks[blocks.size() * round / rounds],
                           blocks.data() + blocks.size() * (round + 1) / rounds);
     if (with_llvm_mca) mca += training::run_llvm_mca(share, model.cpu()).seconds;
+    simulator += median_seconds(1, [&] {
+      for (const Bytes& bytes : share) static_cast<void>(predictor.simulate(bytes));
+    });
     batch += median_seconds(1, [&] { file.predict(model.cpu(), 1); }) / rounds;
     library += median_seconds(1, [&] { decoded.cost_each(predict); }) / rounds;
     floor += median_seconds(1, [&] { decoded.cost_each(sum); }) / rounds;
@@ -144,6 +147,7 @@ void time_blocks(const Blocks& blocks, const Model& model, bool with_llvm_mca) {
                with_llvm_mca ? fmt::format("{:10.0f}x", mca / seconds) : "");
   };
   if (with_llvm_mca) row("llvm-mca 22", mca);
+  row("the simulator", simulator);
   row("predict --batch, the whole process", batch);
   row("the library, on decoded instructions", library);
   row("a sum of costs, the floor", floor);

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <random>
 
+#include "calibration/blocks/evaluation.h"
 #include "cost/bounds/bounds.h"
 #include "cost/linear/load_model.h"
 #include "cost/model/registry.h"
 #include "support/error.h"
 #include "timing/measure.h"
-#include "training/blocks/evaluation.h"
 #include "x86/host.h"
 
 namespace cyclecast {
@@ -73,10 +73,10 @@ Examples timed_pairs(const Examples& pool) {
 }
 
 training::Contender search_costs(const cost::CostModel& model, const Examples& pairs) {
-  const std::unique_ptr<cost::Workspace> workspace = cost::new_workspace();
+  const std::unique_ptr<cost::Workspace> workspace = model.new_workspace();
   training::Contender contender{"the search cost"};
   for (const Example& example : pairs) {
-    const Result<float> cost = model.search_cost(example.block, example.mode, *workspace);
+    const Result<float> cost = model.search_cost({example.block, example.mode}, *workspace);
     contender.predicted.push_back(cost ? *cost : NAN);
   }
   return contender;

@@ -1,7 +1,7 @@
 """Ranks thousands of variants of a kernel, times the best few, and prints the winner.
 
-The kernel hashes an array of words into four sums. Each step of it can be written in several ways,
-and the steps of its four lanes can be interleaved in any order.
+The kernel hashes an array of words into four sums. Each step of each of its four lanes can be
+written in several ways. The order of the steps is left alone, since the search cost cannot see it.
 """
 
 import argparse
@@ -25,24 +25,26 @@ LANES = [("rax", "r12"), ("rbx", "r13"), ("rdx", "r14"), ("rdi", "r15")]
 
 
 def variant(kernel: Kernel, dice: random.Random) -> str:
-    """Returns the assembly of a loop, with a way chosen for each step and the lanes shuffled."""
-    lanes = [
-        [dice.choice(ways).format(x=x, sum=total, lane=lane) for ways in kernel]
+    """Returns the assembly of a loop, with a way chosen for each step."""
+    body = [
+        dice.choice(ways).format(x=x, sum=total, lane=lane).replace("; ", "\n")
         for lane, (x, total) in enumerate(LANES)
+        for ways in kernel
     ]
-    turns = [steps for steps in lanes for _ in steps]
-    dice.shuffle(turns)
-    body = [line for steps in turns for line in steps.pop(0).split("; ")]
     return "\n".join(["top:", *body, "add rsi, 32", "dec rcx", "jnz top"])
 
 
 def best_predicted(model: cyclecast.Model, variants: list[str], count: int) -> list[str]:
-    costs = model.search_costs([cyclecast.assemble(text) for text in variants])
-    return [variants[index] for index in costs.argsort(kind="stable")[:count]]
+    """Makes a short list by the search cost, and picks from it with the simulator."""
+    codes = [cyclecast.assemble(text) for text in variants]
+    short_list = model.search_costs(codes).argsort(kind="stable")[: 10 * count]
+    ranked = sorted(short_list, key=lambda index: model.simulate(codes[index]).cycles)
+    return [variants[index] for index in ranked[:count]]
 
 
 def fastest(finalists: list[str]) -> tuple[str, cyclecast.Measurement]:
-    timed = [(text, cyclecast.measure(cyclecast.assemble(text))) for text in finalists]
+    timings = cyclecast.measure_many([cyclecast.assemble(text) for text in finalists])
+    timed = [(text, timing) for text, timing in zip(finalists, timings, strict=True) if timing]
     return min(timed, key=lambda pair: pair[1].cycles)
 
 

@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS
-  bindings/lab.cpp bindings/model.cpp bindings/module.cpp bindings/results.cpp)
+  bindings/editor.cpp bindings/instruction.cpp bindings/lab.cpp bindings/model.cpp
+  bindings/module.cpp bindings/results.cpp)
 set_target_properties(nanobind-static PROPERTIES
   UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF COMPILE_WARNING_AS_ERROR OFF)
 target_link_libraries(_core PRIVATE cyclecast_lab cyclecast_summaries)

@@ -21,10 +21,10 @@ inline Bytes case_bytes(std::string_view name) {
 
 /// Neither depends on a calibration of the developer's.
 inline Model llvm_tables(std::string_view cpu) {
-  return Model(std::make_shared<cost::CpuModel>(cost::llvm_model(cpu)));
+  return cost::ModelAccess::wrap(std::make_shared<cost::CpuModel>(cost::llvm_model(cpu)));
 }
 inline Model shipped(std::string_view cpu) {
-  return Model(std::make_shared<cost::CpuModel>(cost::shipped_model(cpu)));
+  return cost::ModelAccess::wrap(std::make_shared<cost::CpuModel>(cost::shipped_model(cpu)));
 }
 
 /// Valid instructions of any form, with random registers, addresses and constants.

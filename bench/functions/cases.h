@@ -1,4 +1,4 @@
-// What a program gives bench-function-accuracy: `set_up`, and for each function that is to be
+// What a program gives bench-functions: `set_up`, and for each function that is to be
 // timed a `run_FUNCTION`, which calls it once on data that stays in the cache.
 #pragma once
 

@@ -1,12 +1,12 @@
-#include "function_timing.h"
+#include "functions/timing.h"
 
 #include <dlfcn.h>
 
 #include <algorithm>
 #include <sstream>
 
-#include "process/process.h"
 #include "support/error.h"
+#include "support/process/process.h"
 #include "timing/run/noise_gate.h"
 
 namespace cyclecast::bench {

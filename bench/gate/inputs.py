@@ -1,12 +1,12 @@
-"""The programs that the gate's benchmark edits, and their workloads of some 20 ms each."""
+#!/usr/bin/env python3
+"""inputs.py PROGRAM: prints an input on which that program runs for some 20 ms.
+
+The corpus's own workloads would take hours to record for every edit.
+"""
 
 import random
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-
-HERE = Path(__file__).resolve().parent
-WORKLOADS = HERE.parent.parent / "corpus" / "workloads"
 
 
 def words(rng: random.Random, count: int) -> str:
@@ -70,65 +70,16 @@ def javascript(rng: random.Random) -> str:
         for (var round = 0; round < 6; round++) print(count(all, round));"""
 
 
-@dataclass(frozen=True)
-class Program:
-    package: str  # It is empty for the benchmark's own program.
-    group: str  # Only the group "held out" was not looked at while the rules were made.
-    sources: str  # These are patterns, with spaces between them.
-    flags: str = ""
-    arguments: str = ""  # The file `input` is also the standard input.
-    workload: Callable[[random.Random], str] = lambda _: ""
-    compiler: str = "clang-22"
-
-
-PROGRAMS = {
-    "zlib": Program(
-        "zlib", "development", "*.c test/minigzip.c", "-I. -DHAVE_UNISTD_H", workload=text(7000)
-    ),
-    "lua": Program(
-        "lua5.4",
-        "development",
-        "src/l[!u]*.c src/lu[nt]*.c src/lua.c",
-        '-DLUA_USE_POSIX -Dluai_makeseed(L)=1 -DDEB_HOST_MULTIARCH=""',
-        "input",
-        lua,
-    ),
-    "kernels": Program("", "same count", "kernels.c"),
-    "bzip2": Program(
-        "bzip2",
-        "held out",
-        "b[lz][ol]*.c bzip2.c [cd]*compress.c compress.c [hr]*.c crctable.c",
-        workload=text(5000),
-    ),
-    "mujs": Program("mujs", "held out", "js*.c regexp.c utf.c main.c", "", "input", javascript),
-    "libyaml": Program(
-        "libyaml",
-        "held out",
-        "src/*.c tests/example-reformatter.c",
-        "-Iinclude -DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=0 -DYAML_VERSION_PATCH=0 "
-        '-DYAML_VERSION_STRING=""',
-        workload=yaml,
-    ),
-    "picosat": Program(
-        "picosat", "held out", "picosat.c app.c main.c version.c", "-DNDEBUG", workload=formula
-    ),
-    "tinyxml2": Program(
-        "tinyxml2", "held out", "tinyxml2.cpp driver.cpp", "-I.", "input", xml, "clang++-22"
-    ),
-    "lzip": Program(
-        "lzip", "held out", "*.cc", '-DPROGVERSION="0"', "-c", text(1800), "clang++-22"
-    ),
+INPUTS: dict[str, Callable[[random.Random], str]] = {
+    "zlib": text(7000),
+    "lua": lua,
+    "bzip2": text(5000),
+    "mujs": javascript,
+    "libyaml": yaml,
+    "picosat": formula,
+    "tinyxml2": xml,
+    "lzip": text(1800),
 }
 
-# A package's build would make these files.
-EXTRA_FILES = {
-    "lua": {"src/lua5.4-deb-multiarch.h": ""},
-    "kernels": {"kernels.c": (HERE / "kernels.c").read_text()},
-    "picosat": {
-        "config.h": "".join(f'#define PICOSAT_{name} ""\n' for name in ("CC", "CFLAGS", "VERSION")),
-        # The solver's own exit status is 10 or 20, which `record` takes for a failure.
-        "main.c": "int picosat_main(int, char**);\n"
-        "int main(int count, char** words) { return picosat_main(count, words) < 10; }\n",
-    },
-    "tinyxml2": {"driver.cpp": (WORKLOADS / "tinyxml2.cpp").read_text()},
-}
+if __name__ == "__main__":
+    print(INPUTS[sys.argv[1]](random.Random(1)), end="")

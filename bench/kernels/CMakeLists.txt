@@ -1,7 +1,11 @@
-add_executable(bench-kernels arrays.cpp call_clock.cpp hot_loop.cpp main.cpp)
-target_include_directories(bench-kernels PRIVATE ..)
-target_link_libraries(bench-kernels PRIVATE cyclecast_block_training cyclecast_timing CLI11::CLI11)
-set_source_files_properties(call_clock.cpp PROPERTIES COMPILE_OPTIONS -O2)
+add_library(call_clock STATIC call_clock.cpp)
+target_include_directories(call_clock PUBLIC ..)
+target_link_libraries(call_clock PRIVATE cyclecast_support)
+
+add_executable(bench-kernels arrays.cpp cycles_per_byte.cpp hot_loop.cpp main.cpp)
+target_link_libraries(bench-kernels PRIVATE
+  call_clock cyclecast_block_training cyclecast_timing CLI11::CLI11)
+set_source_files_properties(call_clock.cpp cycles_per_byte.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Each loop starts a cache line, as it does in `measure`.

@@ -1,18 +1,14 @@
-// A kernel is called on whole arrays and on half of them, and the difference is free of the cost of
-// calling. The time comes from the operating system, and a chain of multiplies turns it into
-// cycles. The kernels take turns of a few milliseconds, spread over seconds. A turn counts only
-// if nops ran at their best rate before and after it, which they cannot beside a sibling thread.
-// Other noise only adds time, so the fastest timings of a turn count, and then the faster turns.
+// A job is run whole and half, and the difference is free of the cost of starting it. The time
+// comes from the operating system, and a chain of multiplies turns it into cycles. The jobs take
+// turns of a few milliseconds, spread over seconds. A turn counts only if nops ran at their best
+// rate before and after it, which they cannot beside a sibling thread. Other noise only adds time,
+// so the fastest timings of a turn count, and then the faster turns.
 #include "kernels/call_clock.h"
 
-#include <x86intrin.h>
-
 #include <algorithm>
-#include <chrono>
-#include <optional>
-#include <random>
+#include <array>
+#include <cstdint>
 
-#include "kernels/arrays.h"
 #include "support/error.h"
 
 namespace cyclecast::bench {
@@ -22,8 +18,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t turns_wanted = 12;
 constexpr std::chrono::seconds longest_wait{240};
-constexpr std::chrono::milliseconds turn_length{2};
-constexpr std::size_t calls_per_timing = 16;
 
 template <class Action>
 double nanoseconds_of(const Action& action) {
@@ -68,37 +62,21 @@ double nanoseconds_of_nops() {
 }
 
 struct Turn {
-  double whole;  ///< These two are the cycles of one call at each size.
+  double whole;  ///< These two are in cycles.
   double half;
   double nop_cycles;
 };
 
-Turn take_turn(const Kernel& kernel, std::mt19937& random) {
-  // Sizes that vary in a fresh order keep the loop's exit unpredictable at both lengths alike.
-  std::array<std::size_t, calls_per_timing> cuts{};
-  for (std::size_t call = 0; call < cuts.size(); ++call) cuts[call] = 256 * (call % 4);
-  // At some addresses the arrays collide with the stack in the cache, so turns use different ones.
-  static std::array<std::optional<Arrays>, 7> places;
-  Arrays& arrays = places[random() % places.size()].emplace(kernel.elements);
-  const auto time_calls = [&](std::size_t size) {
-    std::ranges::shuffle(cuts, random);
-    return nanoseconds_of([&] {
-      for (const std::size_t cut : cuts) {
-        arrays.call(kernel, size - cut);
-        _mm_lfence();
-      }
-    });
-  };
+Turn take_turn(const Job& job, std::chrono::microseconds turn_length) {
   const double nops_before = nanoseconds_of_nops();
   std::vector<double> whole;
   std::vector<double> half;
   for (const auto end = Clock::now() + turn_length; whole.size() < 10 || Clock::now() < end;) {
-    whole.push_back(time_calls(Arrays::size));
-    half.push_back(time_calls(Arrays::size / 2));
+    whole.push_back(nanoseconds_of([&] { job(Part::whole); }));
+    half.push_back(nanoseconds_of([&] { job(Part::half); }));
   }
   const double cycle = nanoseconds_per_cycle();
-  return {first_decile(whole) / cycle / calls_per_timing,
-          first_decile(half) / cycle / calls_per_timing,
+  return {first_decile(whole) / cycle, first_decile(half) / cycle,
           std::max(nops_before, nanoseconds_of_nops()) / cycle};
 }
 
@@ -113,28 +91,29 @@ double figure_of(std::vector<Turn> turns) {
   turns.resize((turns.size() + 1) / 2);
   const auto difference = [](const Turn& turn) { return turn.whole - turn.half; };
   std::ranges::sort(turns, {}, difference);
-  return 2 * difference(turns[turns.size() / 2]) / Arrays::size;
+  return 2 * difference(turns[turns.size() / 2]);
 }
 
 }  // namespace
 
-std::vector<double> cycles_per_byte(std::span<const Kernel> kernels) {
-  std::mt19937 random(1);
-  std::vector<std::vector<Turn>> turns(kernels.size());
+std::vector<double> cycles_of_jobs(std::size_t count, const std::function<Job(std::size_t)>& set_up,
+                                   std::chrono::microseconds turn_length) {
+  std::vector<std::vector<Turn>> turns(count);
   std::vector<double> nop_cycles;
   // One lucky timing must not set the standard, so the best few are passed over.
   const auto best_nop_cycles = [&] {
     std::ranges::sort(nop_cycles);
-    return nop_cycles[std::min(kernels.size() / 4, nop_cycles.size() - 1)];
+    return nop_cycles[std::min(count / 4, nop_cycles.size() - 1)];
   };
   const Clock::time_point deadline = Clock::now() + longest_wait;
   for (std::size_t round = 0, taken = 1; taken > 0; ++round) {
     if (Clock::now() > deadline) fail("another thread keeps sharing the core; try again later");
     const double best = round < 2 * turns_wanted ? 0 : best_nop_cycles();
     taken = 0;
-    for (std::size_t index = 0; index < kernels.size(); ++index) {
+    for (std::size_t index = 0; index < count; ++index) {
       if (undisturbed(turns[index], best).size() >= turns_wanted) continue;
-      nop_cycles.push_back(turns[index].emplace_back(take_turn(kernels[index], random)).nop_cycles);
+      nop_cycles.push_back(
+          turns[index].emplace_back(take_turn(set_up(index), turn_length)).nop_cycles);
       ++taken;
     }
   }

@@ -2,15 +2,18 @@
 // purpose.
 #pragma once
 
-#include <span>
+#include <chrono>
+#include <functional>
 #include <vector>
-
-#include "kernels/kernel.h"
 
 namespace cyclecast::bench {
 
-/// Returns, for each kernel, the core cycles that one more byte of its size adds to a call.
-/// Throws Failure if the machine stays too busy.
-std::vector<double> cycles_per_byte(std::span<const Kernel> kernels);
+enum class Part { whole, half };
+using Job = std::function<void(Part)>;
+
+/// Returns the core cycles of each whole job, without the cost of starting it. `set_up` is given a
+/// job's number before each of its turns. Throws Failure if the machine stays too busy.
+std::vector<double> cycles_of_jobs(std::size_t count, const std::function<Job(std::size_t)>& set_up,
+                                   std::chrono::microseconds turn_length);
 
 }  // namespace cyclecast::bench

@@ -3,14 +3,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include "calibration/blocks/evaluation.h"
 #include "cost/linear/load_model.h"
 #include "cost/model/registry.h"
-#include "kernels/call_clock.h"
+#include "kernels/cycles_per_byte.h"
 #include "kernels/hot_loop.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "timing/measure.h"
-#include "training/blocks/evaluation.h"
 #include "x86/host.h"
 
 namespace cyclecast::bench {

@@ -1,4 +1,4 @@
-#include "speedup/race.h"
+#include "programs/race.h"
 
 #include <sched.h>
 #include <sys/syscall.h>
@@ -22,8 +22,8 @@ void pin_to(unsigned core) {
   sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
-/// Longer turns spend less of their time refilling the caches and the predictors. Linux heeds this
-/// from 6.12 on.
+/// Longer turns spend less of their time refilling the caches and the predictors. Linux honours
+/// this from 6.12 on.
 void ask_for_long_turns() {
   struct {
     std::uint32_t size, policy;
@@ -36,13 +36,13 @@ void ask_for_long_turns() {
 
 }  // namespace
 
-LogTimes race(const Subject& subject, corpus::Workload workload,
-              const std::vector<Variant>& variants, unsigned core, const RaceOptions& options) {
+LogTimes race(const corpus::Workshop& workshop, corpus::Workload workload,
+              const std::vector<std::filesystem::path>& variants, unsigned core,
+              const RaceOptions& options) {
   pin_to(core);
   ask_for_long_turns();
-  const corpus::Workshop workshop(subject.recipe, subject.cache);
   const auto run = [&](std::size_t variant) {
-    return workshop.run(workload, timed_input, subject.folder_of(variants[variant]));
+    return workshop.run(workload, timed_input, variants[variant]);
   };
   const long repeats = std::max(1L, std::lround(options.seconds / run(0).cpu_seconds));
   workload.script = fmt::format("for ((repeat = 0; repeat < {}; repeat++)); do (\n{}) done",
@@ -52,7 +52,7 @@ LogTimes race(const Subject& subject, corpus::Workload workload,
   std::string expected;
   for (int turn = 0; turn < options.rounds * layout_count; ++turn) {
     const int layout = turn % layout_count;
-    for (const Variant& variant : variants) choose_layout(subject.folder_of(variant), layout);
+    for (const std::filesystem::path& variant : variants) choose_layout(variant, layout);
     // Another variant starts first each time.
     const auto variant_at = [&](std::size_t place) { return (place + turn) % variants.size(); };
     run_in_order(
@@ -62,7 +62,7 @@ LogTimes race(const Subject& subject, corpus::Workload workload,
           if (expected.empty()) expected = result.out;
           if (result.out != expected)
             fail("{}: {} prints something else", workload.program,
-                 variants[variant_at(place)].name);
+                 variants[variant_at(place)].filename().string());
           times[variant_at(place)][layout] += std::log(result.cpu_seconds) / options.rounds;
         });
   }

@@ -3,9 +3,14 @@
 // turns of a few milliseconds, and their CPU times are compared.
 #pragma once
 
-#include "speedup/variants.h"
+#include <array>
+
+#include "programs/builds.h"
 
 namespace cyclecast::bench {
+
+/// Counts, profiles and models come from one of the corpus's inputs, and times from the other.
+constexpr int profiled_input = 1, timed_input = 2;
 
 struct RaceOptions {
   int rounds = 1;
@@ -16,9 +21,10 @@ struct RaceOptions {
 /// For each variant and layout, the mean logarithm of its CPU time.
 using LogTimes = std::vector<std::array<double, layout_count>>;
 
-/// Pins the calling thread to the `core`th of those it may use. Throws Failure if a variant prints
-/// something else than the first.
-LogTimes race(const Subject& subject, corpus::Workload workload,
-              const std::vector<Variant>& variants, unsigned core, const RaceOptions& options);
+/// `variants` are folders that build_layouts has made. Pins the calling thread to the `core`th of
+/// those it may use. Throws Failure if a variant prints something else than the first.
+LogTimes race(const corpus::Workshop& workshop, corpus::Workload workload,
+              const std::vector<std::filesystem::path>& variants, unsigned core,
+              const RaceOptions& options);
 
 }  // namespace cyclecast::bench

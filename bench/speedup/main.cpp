@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "cyclecast/front_end.h"
-#include "speedup/race.h"
+#include "speedup/variants.h"
 #include "support/error.h"
 #include "support/parallel.h"
 
@@ -151,10 +151,13 @@ void run(const Options& options) {
   std::vector<std::vector<Outcome>> of_subjects(subjects.size());
   for_each_in_parallel(subjects.size(), options.jobs, [&](std::size_t i, unsigned core) {
     fmt::print(stderr, "Timing {}\n", subjects[i].recipe.name);
+    const corpus::Workshop workshop(subjects[i].recipe, subjects[i].cache);
+    std::vector<std::filesystem::path> folders;
+    folders.reserve(variants.size());
+    for (const Variant& variant : variants) folders.push_back(subjects[i].folder_of(variant));
     for (const corpus::Workload& workload : subjects[i].recipe.workloads)
-      of_subjects[i].push_back(
-          outcome_of(subjects[i], workload.program, variants,
-                     race(subjects[i], workload, variants, core, options.race)));
+      of_subjects[i].push_back(outcome_of(subjects[i], workload.program, variants,
+                                          race(workshop, workload, folders, core, options.race)));
   });
   std::vector<Outcome> outcomes;
   for (const auto& some : of_subjects) outcomes.insert(outcomes.end(), some.begin(), some.end());

@@ -4,22 +4,15 @@
 
 #include <sstream>
 
+#include "branch/corpus/build.h"
 #include "cyclecast/plugin_path.h"
 #include "support/files.h"
-#include "training/corpus/build.h"
 
 namespace cyclecast::bench {
 namespace {
 
 namespace fs = std::filesystem;
 using corpus::Environment;
-
-std::vector<fs::path> executables_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::path& file : fs::recursive_directory_iterator(folder))
-    if (file.extension() == ".layout-0") files.push_back(fs::path(file).replace_extension());
-  return files;
-}
 
 /// The corpus's collection of the programs, without the counts of the input that is timed.
 fs::path profiled_counts(const Subject& subject) {
@@ -106,39 +99,8 @@ void build(const Subject& subject, const Variant& variant) {
   // Counts are found by a hash of the module, which holds its path, so all builds share a folder.
   const corpus::Workshop workshop(subject.recipe, subject.cache);
   if (variant.name == "pgo") environment["CORPUS_FLAGS"] = make_profile(subject);
-  environment["CORPUS_FLAGS"] += " -ffunction-sections -fuse-ld=lld --ld-path=" SPEEDUP_LINKER;
-  environment["LAYOUTS"] = std::to_string(layout_count);
-  environment["LAYOUT_SEED"] = std::to_string(1 + std::hash<std::string>()(variant.name) % 1000000);
-  workshop.build(environment);
-  if (executables_in(workshop.work_folder()).empty()) fail("its build links nothing with $CC");
-  fs::remove_all(folder);
-  fs::rename(workshop.work_folder(), folder);
+  build_layouts(workshop, environment, folder);
   write_file_atomically(stamp, made_from);
-}
-
-void choose_layout(const fs::path& folder, int layout) {
-  for (const fs::path& file : executables_in(folder)) {
-    fs::remove(file);
-    fs::create_hard_link(fmt::format("{}.layout-{}", file.string(), layout), file);
-  }
-}
-
-double code_size(const fs::path& folder) {
-  double bytes = 0;
-  for (const fs::path& file : executables_in(folder)) {
-    std::istringstream rows(read_file(file.string() + ".sections"));
-    for (std::string row; std::getline(rows, row);)
-      if (row.starts_with(".text")) bytes += std::stod(row.substr(row.find(' ')));
-  }
-  return bytes;
-}
-
-void train_once(const fs::path& model, const std::vector<std::string>& arguments) {
-  if (fs::exists(model)) return;
-  Command command{.arguments = {program_folder() / "cyclecast", "branches", "train", "--no-tuning",
-                                "--output", model}};
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  output_of(command);
 }
 
 }  // namespace cyclecast::bench

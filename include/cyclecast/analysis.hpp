@@ -20,12 +20,27 @@ struct ExplainOptions {
   std::size_t iterations = 0;
   /// What if: these instructions, by their byte offsets, take these cycles from any input.
   std::map<std::size_t, std::uint16_t> assumed_latencies;
+  /// Where the code starts, if that is known. The front end of some cores depends on it.
+  std::optional<std::uint64_t> address;
 };
 
 /// The cycles per iteration if only one thing limited the block.
 struct Bound {
   Bottleneck kind = Bottleneck::unknown;
   float cycles = 0;
+};
+
+/// Cycles that the simulation takes on top of the largest bound, for one reason.
+struct Loss {
+  std::string cause;  ///< Such as "a full scheduler".
+  float cycles = 0;
+};
+
+/// A figure of the core's description, such as "rename_width", and where it comes from.
+struct CoreParameter {
+  std::string name;
+  float value = 0;
+  Layer layer = Layer::inferred;
 };
 
 /// The work that only these ports can do, in cycles for each of them.
@@ -74,17 +89,17 @@ struct TimelineRow {
 /// Some iterations of a simulation that has reached its steady state.
 struct Timeline {
   std::vector<TimelineRow> rows;
-  float pace = 0;  ///< The simulation's own cycles per iteration.
-  /// If the pace is over a tenth from the prediction, this says so. Otherwise it is empty.
+  float pace = 0;  ///< In cycles per iteration. It is the prediction.
+  /// It is empty, unless the model is from before the simulator and so predicts another pace.
   std::string note;
 };
 
 struct Explanation {
-  Prediction prediction;
+  Prediction prediction;      ///< The simulator's.
   std::vector<Bound> bounds;  ///< All of them, from the front of the pipeline to its end.
   float contention = 0;       ///< The prediction is the largest bound plus this.
   Bound next_bound;           ///< What would limit the block without its bottleneck.
-  std::string advice;         ///< A sentence that says so, and how much that would gain.
+  std::string advice;         ///< Says so in words, and names any false dependence that costs time.
   std::vector<PortPressure> port_pressures;  ///< The busiest is first.
   std::vector<ExplainedInstruction> instructions;
   /// Indices in `instructions`: the slowest cycle of dependences from one iteration to the next or,
@@ -93,6 +108,9 @@ struct Explanation {
   bool chain_is_carried = false;   ///< It is such a cycle.
   std::vector<std::string> notes;  ///< Each is a sentence on a cost that is in doubt or assumed.
   std::optional<Timeline> timeline;
+  /// Those that the bottleneck rests on. Ports and chains rest on the instructions instead.
+  std::vector<CoreParameter> parameters;
+  std::vector<Loss> losses;  ///< What `contention` is made of. The largest is first.
 };
 
 /// The result is a string literal.

@@ -1,9 +1,9 @@
 /* cyclecast's C API: the cycles of x86-64 code, without running it.
  *
  * A model is immutable and may be shared between threads. A predictor serves one thread at a time,
- * and only cyclecast_explain allocates. A null handle gives CYCLECAST_NULL_ARGUMENT, a message,
- * NULL or "", whichever the call can return. cyclecast.hpp and analysis.hpp say more about each
- * call.
+ * and of its calls only cyclecast_explain allocates. A null handle gives CYCLECAST_NULL_ARGUMENT, a
+ * message, NULL or "", whichever the call can return. cyclecast.hpp and analysis.hpp say more about
+ * each call.
  */
 #ifndef CYCLECAST_CYCLECAST_H
 #define CYCLECAST_CYCLECAST_H
@@ -21,6 +21,7 @@ extern "C" {
 
 typedef struct cyclecast_model cyclecast_model;
 typedef struct cyclecast_predictor cyclecast_predictor;
+typedef struct cyclecast_editor cyclecast_editor;
 
 typedef enum cyclecast_status {
   CYCLECAST_OK,
@@ -30,13 +31,15 @@ typedef enum cyclecast_status {
   CYCLECAST_EXTENSION_TOO_NEW,
   CYCLECAST_MISSING_ON_CPU,
   CYCLECAST_BLOCK_TOO_LONG,
-  CYCLECAST_NULL_ARGUMENT
+  CYCLECAST_NULL_ARGUMENT,
+  CYCLECAST_NO_SUCH_INDEX
 } cyclecast_status;
 
 typedef enum cyclecast_mode {
-  CYCLECAST_AUTOMATIC, /* A loop if the block ends in a jump to its own start. */
+  CYCLECAST_AUTOMATIC, /* LOOP after a jump to its own start, CALL after a return. */
   CYCLECAST_UNROLLED,
-  CYCLECAST_LOOP
+  CYCLECAST_LOOP,
+  CYCLECAST_CALL
 } cyclecast_mode;
 
 typedef struct cyclecast_prediction {
@@ -127,7 +130,72 @@ typedef struct cyclecast_explanation {
   size_t timeline_row_count;
   float timeline_pace;
   const char* timeline_note;
+  const cyclecast_bound* losses; /* What `contention` is made of. Each name is a cause. */
+  size_t loss_count;
 } cyclecast_explanation;
+
+/* A whole register. instruction.hpp says more about this and the next three types. */
+typedef enum cyclecast_register {
+  CYCLECAST_RAX,
+  CYCLECAST_RCX,
+  CYCLECAST_RDX,
+  CYCLECAST_RBX,
+  CYCLECAST_RSP,
+  CYCLECAST_RBP,
+  CYCLECAST_RSI,
+  CYCLECAST_RDI,
+  CYCLECAST_R8,
+  CYCLECAST_R9,
+  CYCLECAST_R10,
+  CYCLECAST_R11,
+  CYCLECAST_R12,
+  CYCLECAST_R13,
+  CYCLECAST_R14,
+  CYCLECAST_R15,
+  CYCLECAST_ZMM0 = 16, /* The other 31 follow. */
+  CYCLECAST_K0 = 48,   /* The other 7 follow. */
+  CYCLECAST_X87 = 56,
+  CYCLECAST_RIP,
+  CYCLECAST_FS,
+  CYCLECAST_GS,
+  CYCLECAST_OTHER_REGISTER,
+  CYCLECAST_NO_REGISTER
+} cyclecast_register;
+
+typedef enum cyclecast_flag {
+  CYCLECAST_CARRY_FLAG = 1 << 0,
+  CYCLECAST_PARITY_FLAG = 1 << 2,
+  CYCLECAST_ADJUST_FLAG = 1 << 4,
+  CYCLECAST_ZERO_FLAG = 1 << 6,
+  CYCLECAST_SIGN_FLAG = 1 << 7,
+  CYCLECAST_DIRECTION_FLAG = 1 << 10,
+  CYCLECAST_OVERFLOW_FLAG = 1 << 11
+} cyclecast_flag;
+
+typedef struct cyclecast_memory_access {
+  int64_t displacement;
+  size_t size; /* In bytes, or 0 if the address alone does not say what is touched. */
+  cyclecast_register segment;
+  cyclecast_register base;
+  cyclecast_register index;
+  int scale;
+  int is_read;
+  int is_written;
+} cyclecast_memory_access;
+
+/* What is written only in part, or only sometimes, also counts as read. */
+typedef struct cyclecast_effects {
+  cyclecast_status status; /* Unless it is CYCLECAST_OK, the rest is empty. */
+  const char* form;        /* As cyclecast_instruction_form returns it. */
+  size_t length;           /* In bytes. */
+  uint64_t registers_read; /* Register n is bit n. */
+  uint64_t registers_written;
+  uint32_t flags_read;
+  uint32_t flags_written;
+  uint32_t flags_undefined; /* Those written with a value that differs between CPUs. */
+  size_t access_count;
+  cyclecast_memory_access accesses[2];
+} cyclecast_effects;
 
 /* NOLINTEND(modernize-use-using) */
 
@@ -152,6 +220,14 @@ void cyclecast_predictor_free(cyclecast_predictor* predictor);
 cyclecast_prediction cyclecast_predict(cyclecast_predictor* predictor, const uint8_t* bytes,
                                        size_t size);
 
+/* Slower than cyclecast_predict, and more accurate: it follows each micro-op through the pipeline.
+ */
+cyclecast_prediction cyclecast_simulate(cyclecast_predictor* predictor, const uint8_t* bytes,
+                                        size_t size);
+cyclecast_prediction cyclecast_simulate_decoded(cyclecast_predictor* predictor,
+                                                const cyclecast_instruction* block, size_t count,
+                                                cyclecast_mode mode);
+
 void cyclecast_predict_batch(cyclecast_predictor* predictor, const cyclecast_code* blocks,
                              size_t count, cyclecast_prediction* predictions);
 
@@ -170,6 +246,30 @@ cyclecast_cost cyclecast_search_cost_decoded(cyclecast_predictor* predictor,
                                              const cyclecast_instruction* block, size_t count,
                                              cyclecast_mode mode);
 
+/* An editor holds a copy of the `count` instructions at `block`, and gives their search cost again
+ * after each edit, reusing its work for the rest. It gains most in mode CYCLECAST_CALL. It takes
+ * the predictor's model, and may outlive the predictor. NULL if memory runs out. */
+cyclecast_editor* cyclecast_editor_new(cyclecast_predictor* predictor,
+                                       const cyclecast_instruction* block, size_t count,
+                                       cyclecast_mode mode);
+void cyclecast_editor_free(cyclecast_editor* editor);
+
+/* Indices count instructions from 0. `insert` puts the instruction before the one at `index`, or at
+ * the end. An edit that does not return CYCLECAST_OK changes nothing. */
+cyclecast_status cyclecast_editor_replace(cyclecast_editor* editor, size_t index,
+                                          const cyclecast_instruction* instruction);
+cyclecast_status cyclecast_editor_insert(cyclecast_editor* editor, size_t index,
+                                         const cyclecast_instruction* instruction);
+cyclecast_status cyclecast_editor_erase(cyclecast_editor* editor, size_t index);
+cyclecast_status cyclecast_editor_swap(cyclecast_editor* editor, size_t first, size_t second);
+/* Takes back the last edit, if it was made. Only that one can be undone. */
+void cyclecast_editor_undo(cyclecast_editor* editor);
+
+/* The block's search cost. If that is above `limit`, any figure above `limit` may be returned. */
+cyclecast_cost cyclecast_editor_cost(cyclecast_editor* editor, float limit);
+/* The block as it now is, until the next edit or undo. Its length is written to `count`. */
+const cyclecast_instruction* cyclecast_editor_block(const cyclecast_editor* editor, size_t* count);
+
 /* The timeline has `timeline_iterations` iterations: 0 for none, or -1 for enough to show its pace.
  * On failure this returns NULL and a message, as cyclecast_model_load does. The result owns all
  * that it points to. */
@@ -179,6 +279,16 @@ const cyclecast_explanation* cyclecast_explain(cyclecast_predictor* predictor, c
 void cyclecast_explanation_free(const cyclecast_explanation* explanation);
 
 size_t cyclecast_instruction_length(const cyclecast_instruction* instruction);
+
+/* What models call it, such as "imul r64, r64". The string lives for ever. */
+const char* cyclecast_instruction_form(const cyclecast_instruction* instruction);
+
+/* What the instruction at the start of the bytes reads and writes. This takes far longer than
+ * cyclecast_decode, so keep the result beside the decoded instruction. */
+cyclecast_effects cyclecast_effects_of(const uint8_t* bytes, size_t size);
+
+/* A string literal, such as "rax" or "zmm3". */
+const char* cyclecast_register_name(cyclecast_register one);
 
 /* Where its cost in the model comes from: the string literal "measured", "inferred" or "fitted". */
 const char* cyclecast_instruction_layer(const cyclecast_model* model,

@@ -19,7 +19,8 @@ namespace cyclecast {
 
 namespace cost {
 class CostModel;
-}
+struct ModelAccess;
+}  // namespace cost
 
 /// The costs of one CPU. It is immutable, cheap to copy, and may be shared between threads.
 class Model {
@@ -30,8 +31,6 @@ class Model {
   /// From a file that `calibrate` or `blocks train` wrote.
   static Result<Model, std::string> load(const std::string& path);
 
-  explicit Model(std::shared_ptr<const cost::CostModel> costs) noexcept;
-
   const std::string& cpu() const noexcept;
   /// "calibrated here", "shipped from measurements", "LLVM's tables, not calibrated" or,
   /// for another file, how it was made.
@@ -39,16 +38,20 @@ class Model {
   /// What else to know, such as that the costs are borrowed from another core. May be empty.
   const std::string& note() const noexcept;
 
+  /// If not, `Predictor::simulate` gives the fast answer: a linear model describes no core, and one
+  /// from before the simulator may hold a network that was fitted in its place.
+  bool simulates() const noexcept;
+
   /// Where the instruction's cost comes from.
   Layer layer_of(const Instruction& instruction) const noexcept;
 
   /// What if the data is not in L1: a copy in which a plain load takes this many cycles.
   Result<Model, std::string> with_load_latency(float cycles) const;
 
-  /// For cyclecast's own tools.
-  const cost::CostModel& costs() const noexcept { return *costs_; }
-
  private:
+  friend struct cost::ModelAccess;
+  explicit Model(std::shared_ptr<const cost::CostModel> costs) noexcept;
+
   std::shared_ptr<const cost::CostModel> costs_;
 };
 
@@ -63,12 +66,19 @@ class Predictor {
 
   const Model& model() const noexcept;
 
+  /// The fast model's answer.
   Result<Prediction> predict(std::span<const std::uint8_t> code,
                              Mode mode = Mode::automatic) noexcept;
 
   /// A search that edits a loop should pass Mode::loop: the jump's distance goes stale.
   Result<Prediction> predict(std::span<const Instruction> block,
                              Mode mode = Mode::automatic) noexcept;
+
+  /// The simulator's answer, which is more accurate and takes about a hundred times as long.
+  Result<Prediction> simulate(std::span<const std::uint8_t> code,
+                              Mode mode = Mode::automatic) noexcept;
+  Result<Prediction> simulate(std::span<const Instruction> block,
+                              Mode mode = Mode::automatic) noexcept;
 
   /// One result for each block; `results` must be as long as `blocks`.
   void predict_batch(std::span<const std::span<const std::uint8_t>> blocks,

@@ -5,6 +5,7 @@
 #ifndef CYCLECAST_LAB_H
 #define CYCLECAST_LAB_H
 
+#include <cyclecast/cyclecast.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,6 +28,12 @@ size_t cyclecast_assemble(const char* text, uint8_t* bytes, size_t capacity, cha
 cyclecast_measurement cyclecast_measure(const uint8_t* bytes, size_t size,
                                         const char* const* settings, char* error,
                                         size_t error_size);
+
+/* Times the blocks against each other, fills in `count` results, and returns how many of them have
+ * a figure. The message is about the first that has none. */
+size_t cyclecast_measure_many(const cyclecast_code* blocks, size_t count,
+                              const char* const* settings, cyclecast_measurement* results,
+                              char* error, size_t error_size);
 
 #ifdef __cplusplus
 }

@@ -34,4 +34,10 @@ struct Measurement {
 Result<Measurement, std::string> measure(std::span<const std::uint8_t> code,
                                          const MeasureOptions& options = {});
 
+/// Times the blocks against each other, and returns one result for each. They take turns in the
+/// same processes, so a drift of the machine affects them alike. It is also quicker than a call for
+/// each.
+std::vector<Result<Measurement, std::string>> measure_many(
+    std::span<const std::span<const std::uint8_t>> blocks, const MeasureOptions& options = {});
+
 }  // namespace cyclecast

@@ -16,9 +16,11 @@ enum class Status : std::uint8_t {
   empty_block,
   cut_off_instruction,
   invalid_instruction,
-  extension_too_new,  ///< APX, AVX-IFMA or another extension that the decoder does not know.
+  extension_too_new,  ///< APX, AVX10.2 or another extension that the decoder does not know.
   missing_on_cpu,     ///< A valid instruction that the model's CPU does not have.
   block_too_long,
+  null_argument,  ///< Only the C API gives this.
+  no_such_index,  ///< An edit is outside the block.
 };
 
 /// Why a block has no prediction.
@@ -49,9 +51,12 @@ class [[nodiscard]] Result {
 };
 
 enum class Mode : std::uint8_t {
-  automatic,  ///< As an argument: `loop` if the block ends in a jump to its own start.
-  unrolled,   ///< The block is repeated back to back.
-  loop,       ///< Its last instruction jumps to its first.
+  /// As an argument: `loop` if the block ends in a jump to its own start, `call` if it ends in a
+  /// return, and otherwise `unrolled`.
+  automatic,
+  unrolled,  ///< The block is repeated back to back.
+  loop,      ///< Its last instruction jumps to its first.
+  call,      ///< It is called again and again, with fresh arguments and independent data.
 };
 
 /// What limits a block. docs/block-model.md describes each.

@@ -1,6 +1,7 @@
 // What the files of the Python module share.
 #pragma once
 
+#include <fmt/format.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
@@ -48,8 +49,32 @@ Value value_of(const Result<Value, std::string>& result) {
   return *result;
 }
 
+inline Mode mode_named(std::string_view name) {
+  for (const Mode mode : {Mode::automatic, Mode::loop, Mode::call, Mode::unrolled})
+    if (name == to_string(mode)) return mode;
+  fail("the mode must be 'automatic', 'loop', 'call' or 'unrolled', not '{}'", name);
+}
+
+/// Prints as a call with these attributes, as a data class does.
+template <class Class>
+void show_attributes(Class& bound_class, std::vector<const char*> names) {
+  bound_class.def("__repr__", [names = std::move(names)](nb::handle self) {
+    std::vector<std::string> parts;
+    for (const char* name : names) {
+      const nb::object value = self.attr(name);
+      parts.push_back(nb::isinstance<nb::float_>(value)
+                          ? fmt::format("{}={:.2f}", name, nb::cast<double>(value))
+                          : fmt::format("{}={}", name, nb::repr(value).c_str()));
+    }
+    return fmt::format("{}({})", nb::cast<std::string>(self.type().attr("__name__")),
+                       fmt::join(parts, ", "));
+  });
+}
+
 void bind_results(nb::module_& module);
+void bind_instruction(nb::module_& module);
 void bind_model(nb::module_& module);
+void bind_editor(nb::module_& module);
 void bind_lab(nb::module_& module);
 
 }  // namespace cyclecast::python

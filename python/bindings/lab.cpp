@@ -1,5 +1,7 @@
-// assemble() and measure().
+// assemble(), measure() and measure_many().
 #include <cyclecast/lab.hpp>
+
+#include <algorithm>
 
 #include "bindings.h"
 
@@ -20,6 +22,23 @@ Measurement measure_code(const Code& code, const std::vector<std::string>& setti
   return value_of(measure(code.bytes, {settings, patience}));
 }
 
+std::vector<std::optional<Measurement>> measure_codes(const std::vector<Code>& codes,
+                                                      const std::vector<std::string>& settings,
+                                                      double patience) {
+  const nb::gil_scoped_release unlocked;
+  std::vector<ByteView> blocks;
+  blocks.reserve(codes.size());
+  for (const Code& code : codes) blocks.push_back(code.bytes);
+  const auto results = measure_many(blocks, {settings, patience});
+  std::vector<std::optional<Measurement>> timed(results.size());
+  for (std::size_t i = 0; i < results.size(); ++i)
+    if (results[i]) timed[i] = *results[i];
+  // A bad setting, or a host that cannot time, fails every block.
+  if (!timed.empty() && std::ranges::none_of(timed, &std::optional<Measurement>::has_value))
+    throw Failure(results.front().error());
+  return timed;
+}
+
 }  // namespace
 
 void bind_lab(nb::module_& module) {
@@ -29,7 +48,7 @@ void bind_lab(nb::module_& module) {
               "The readings' mean distance from cycles, as a fraction of it.")
       .def_prop_ro(
           "mode", [](const Measurement& timed) { return to_string(timed.mode); },
-          "'loop' or 'unrolled'.")
+          "'loop', 'call' or 'unrolled'.")
       .def_ro("is_clean", &Measurement::is_clean, "The core was calm, and the readings agree.")
       .def_ro("notes", &Measurement::notes,
               "What the harness changed to make the block safe to repeat.")
@@ -45,6 +64,11 @@ void bind_lab(nb::module_& module) {
              "Times the code on this CPU, in a sandbox.\n\n"
              "Each setting is a value, as 'rcx=64', or a place in a cache line, as 'rdi=+48'.\n"
              "patience is how many seconds to wait for a noisy machine to calm down.");
+  module.def("measure_many", &measure_codes, "blocks"_a, nb::kw_only(),
+             "settings"_a = std::vector<std::string>(),
+             "patience"_a = MeasureOptions().patience_seconds,
+             "Times the blocks against each other, in turns. A block that cannot be timed gives\n"
+             "None, and measure says why. If none can be, this raises Error.");
 }
 
 }  // namespace cyclecast::python

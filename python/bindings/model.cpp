@@ -13,12 +13,6 @@ namespace {
 using Cycles = nb::ndarray<nb::numpy, double, nb::ndim<1>>;
 using Offsets = nb::ndarray<const std::int64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-Mode mode_named(std::string_view name) {
-  for (const Mode mode : {Mode::automatic, Mode::loop, Mode::unrolled})
-    if (name == to_string(mode)) return mode;
-  fail("the mode must be 'automatic', 'loop' or 'unrolled', not '{}'", name);
-}
-
 template <class Ask>
 auto answer(PredictorPool& pool, const Code& code, Ask ask) {
   const nb::gil_scoped_release unlocked;
@@ -30,6 +24,11 @@ auto answer(PredictorPool& pool, const Code& code, Ask ask) {
 Prediction predict(PredictorPool& pool, const Code& code, std::string_view mode) {
   return answer(pool, code,
                 [&](Predictor& one) { return one.predict(code.bytes, mode_named(mode)); });
+}
+
+Prediction simulate(PredictorPool& pool, const Code& code, std::string_view mode) {
+  return answer(pool, code,
+                [&](Predictor& one) { return one.simulate(code.bytes, mode_named(mode)); });
 }
 
 float search_cost(PredictorPool& pool, const Code& code, std::string_view mode) {
@@ -160,8 +159,15 @@ void bind_model(nb::module_& module) {
           "note", [](const PredictorPool& pool) { return pool.model().note(); },
           "What else to know of them, if anything.")
       .def("predict", &predict, "code"_a, nb::kw_only(), "mode"_a = "automatic",
-           "Returns the block's cycles per iteration, or raises Error.\n\n"
-           "mode is 'loop', 'unrolled' or 'automatic': a loop if it ends in a jump to its start.")
+           "Returns the fast model's cycles per iteration, or raises Error.\n\n"
+           "mode is 'loop', 'call', 'unrolled' or 'automatic': a loop if it ends in a jump to its\n"
+           "start, and a call if it ends in a return.")
+      .def("simulate", &simulate, "code"_a, nb::kw_only(), "mode"_a = "automatic",
+           "As predict, but it follows each micro-op through the pipeline: slower, and more\n"
+           "accurate.")
+      .def_prop_ro(
+          "simulates", [](const PredictorPool& pool) { return pool.model().simulates(); },
+          "If not, as for a linear model, simulate gives the fast answer.")
       .def("search_cost", &search_cost, "code"_a, nb::kw_only(), "mode"_a = "automatic",
            "Returns a cost for a search to minimise. It is a little above the cycles, and moves\n"
            "with edits that leave the largest bound alone.")

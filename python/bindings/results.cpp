@@ -12,29 +12,13 @@ auto name_in(Enumeration Owner::* member) {
   return [member](const Owner& owner) { return to_string(owner.*member); };
 }
 
-/// Prints as a call with these attributes, as a data class does.
-template <class Class>
-void show_attributes(Class& bound_class, std::vector<const char*> names) {
-  bound_class.def("__repr__", [names = std::move(names)](nb::handle self) {
-    std::vector<std::string> parts;
-    for (const char* name : names) {
-      const nb::object value = self.attr(name);
-      parts.push_back(nb::isinstance<nb::float_>(value)
-                          ? fmt::format("{}={:.2f}", name, nb::cast<double>(value))
-                          : fmt::format("{}={}", name, nb::repr(value).c_str()));
-    }
-    return fmt::format("{}({})", nb::cast<std::string>(self.type().attr("__name__")),
-                       fmt::join(parts, ", "));
-  });
-}
-
 void bind_figures(nb::module_& module) {
   show_attributes(
       nb::class_<Prediction>(module, "Prediction", "What a model says of a block.")
           .def_ro("cycles", &Prediction::cycles, "Core cycles per iteration in steady state.")
           .def_ro("latency", &Prediction::latency, "The critical path of one pass, in cycles.")
           .def_prop_ro("bottleneck", name_in(&Prediction::bottleneck), "The largest bound's name.")
-          .def_prop_ro("mode", name_in(&Prediction::mode), "'loop' or 'unrolled'.")
+          .def_prop_ro("mode", name_in(&Prediction::mode), "'loop', 'call' or 'unrolled'.")
           .def_ro("has_placeholder", &Prediction::has_placeholder,
                   "One instruction's cost is a mere guess."),
       {"cycles", "latency", "bottleneck", "mode"});
@@ -44,6 +28,11 @@ void bind_figures(nb::module_& module) {
           .def_prop_ro("kind", name_in(&Bound::kind), "Such as 'ports' or 'dependences'.")
           .def_ro("cycles", &Bound::cycles),
       {"kind", "cycles"});
+  show_attributes(
+      nb::class_<Loss>(module, "Loss", "Cycles on top of the largest bound, for one reason.")
+          .def_ro("cause", &Loss::cause, "Such as 'a full scheduler'.")
+          .def_ro("cycles", &Loss::cycles),
+      {"cause", "cycles"});
   show_attributes(
       nb::class_<PortPressure>(module, "PortPressure", "The work that only these ports can do.")
           .def_ro("ports", &PortPressure::ports, "Such as 'p0/p1'.")
@@ -88,9 +77,9 @@ void bind_timeline(nb::module_& module) {
   show_attributes(nb::class_<Timeline>(module, "Timeline",
                                        "Some iterations of a simulation in its steady state.")
                       .def_ro("rows", &Timeline::rows)
-                      .def_ro("pace", &Timeline::pace, "The simulation's own cycles per iteration.")
+                      .def_ro("pace", &Timeline::pace, "In cycles per iteration.")
                       .def_ro("note", &Timeline::note,
-                              "It says so if the pace is over a tenth from the prediction."),
+                              "It is empty, unless an old model predicts another pace."),
                   {"pace", "note"});
 }
 
@@ -128,6 +117,7 @@ void bind_results(nb::module_& module) {
               "All of them, from the front of the pipeline to its end.")
       .def_ro("contention", &Explanation::contention,
               "The prediction is the largest bound plus this.")
+      .def_ro("losses", &Explanation::losses, "What the contention is made of, the largest first.")
       .def_ro("next_bound", &Explanation::next_bound,
               "What would limit the block without its bottleneck.")
       .def_ro("advice", &Explanation::advice,

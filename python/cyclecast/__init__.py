@@ -10,10 +10,14 @@ from importlib.metadata import version
 
 from ._core import (
     Bound,
+    Editor,
+    Effects,
     Error,
     ExplainedInstruction,
     Explanation,
+    Loss,
     Measurement,
+    MemoryAccess,
     Model,
     PortPressure,
     Prediction,
@@ -21,15 +25,21 @@ from ._core import (
     TimelineRow,
     assemble,
     cpu_names,
+    effects,
     measure,
+    measure_many,
 )
 
 __all__ = [
     "Bound",
+    "Editor",
+    "Effects",
     "Error",
     "ExplainedInstruction",
     "Explanation",
+    "Loss",
     "Measurement",
+    "MemoryAccess",
     "Model",
     "PortPressure",
     "Prediction",
@@ -37,7 +47,9 @@ __all__ = [
     "TimelineRow",
     "assemble",
     "cpu_names",
+    "effects",
     "measure",
+    "measure_many",
 ]
 __version__ = version("cyclecast")
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "analysis/explanation.h"
 #include "cost/bounds/steps.h"
+#include "cost/explain/explanation.h"
 #include "cost/linear/load_model.h"
 #include "cost/model/registry.h"
 #include "support/error.h"
@@ -16,7 +16,7 @@ namespace {
 template <class Load>
 Result<Model, std::string> model_or_message(Load load) {
   try {
-    return Model(load());
+    return cost::ModelAccess::wrap(load());
   } catch (const std::exception& error) {
     return std::string(error.what());
   }
@@ -38,7 +38,7 @@ auto with_checked(std::span<const Instruction> block, Mode mode, Ask ask) noexce
 }
 
 const cost::CpuModel& hardware_of(const Model& model, std::string_view purpose) {
-  const cost::CpuModel* cpu = model.costs().hardware();
+  const cost::CpuModel* cpu = cost::ModelAccess::costs(model).hardware();
   if (!cpu) fail("a linear model describes no hardware, so it cannot {}", purpose);
   return *cpu;
 }
@@ -58,6 +58,7 @@ Model::Model(std::shared_ptr<const cost::CostModel> costs) noexcept : costs_(std
 const std::string& Model::cpu() const noexcept { return costs_->identity.cpu; }
 const std::string& Model::source() const noexcept { return costs_->identity.source; }
 const std::string& Model::note() const noexcept { return costs_->identity.note; }
+bool Model::simulates() const noexcept { return costs_->simulates(); }
 
 Result<Model, std::string> Model::with_load_latency(float cycles) const {
   return model_or_message([&] {
@@ -76,11 +77,12 @@ Layer Model::layer_of(const Instruction& instruction) const noexcept {
 }
 
 struct Predictor::State {
-  explicit State(Model shared) : model(std::move(shared)) {}
+  explicit State(Model shared)
+      : model(std::move(shared)), workspace(cost::ModelAccess::costs(model).new_workspace()) {}
 
   Model model;
   x86::Decoder decoder;
-  cost::Workspace workspace;
+  std::unique_ptr<cost::Workspace> workspace;
   std::array<Instruction, max_block_instructions> block;
 };
 
@@ -99,7 +101,21 @@ Result<Prediction> Predictor::predict(std::span<const std::uint8_t> code, Mode m
 
 Result<Prediction> Predictor::predict(std::span<const Instruction> block, Mode mode) noexcept {
   return with_checked(block, mode, [&](x86::Block instructions, Mode known) {
-    return state_->model.costs().predict(instructions, known, state_->workspace);
+    return cost::ModelAccess::costs(state_->model)
+        .predict({instructions, known}, *state_->workspace);
+  });
+}
+
+Result<Prediction> Predictor::simulate(std::span<const std::uint8_t> code, Mode mode) noexcept {
+  const Result<std::size_t> count = decode(code, state_->block);
+  if (!count) return count.error();
+  return simulate(std::span(state_->block).first(*count), mode);
+}
+
+Result<Prediction> Predictor::simulate(std::span<const Instruction> block, Mode mode) noexcept {
+  return with_checked(block, mode, [&](x86::Block instructions, Mode known) {
+    return cost::ModelAccess::costs(state_->model)
+        .simulate({instructions, known}, *state_->workspace);
   });
 }
 
@@ -111,7 +127,8 @@ Result<float> Predictor::search_cost(std::span<const std::uint8_t> code, Mode mo
 
 Result<float> Predictor::search_cost(std::span<const Instruction> block, Mode mode) noexcept {
   return with_checked(block, mode, [&](x86::Block instructions, Mode known) {
-    return state_->model.costs().search_cost(instructions, known, state_->workspace);
+    return cost::ModelAccess::costs(state_->model)
+        .search_cost({instructions, known}, *state_->workspace);
   });
 }
 
@@ -122,7 +139,7 @@ Result<Explanation, std::string> Predictor::explain(std::span<const std::uint8_t
   if (!prediction) return describe(prediction.error(), code, model());
   ExplainOptions resolved = options;
   resolved.mode = prediction->mode;
-  return cost::explain(code, *state_->decoder.decode(code), cpu, resolved, state_->workspace);
+  return cost::explain(code, *state_->decoder.decode(code), cpu, resolved, *state_->workspace);
 } catch (const Failure& failure) {
   return std::string(failure.what());
 }

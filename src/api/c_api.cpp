@@ -5,8 +5,8 @@ using namespace cyclecast;
 
 static_assert(sizeof(cyclecast_instruction) == sizeof(Instruction));
 static_assert(CYCLECAST_MAX_BLOCK_INSTRUCTIONS == max_block_instructions);
-static_assert(CYCLECAST_BLOCK_TOO_LONG == static_cast<int>(Status::block_too_long));
-static_assert(CYCLECAST_LOOP == static_cast<int>(Mode::loop));
+static_assert(CYCLECAST_NO_SUCH_INDEX == static_cast<int>(Status::no_such_index));
+static_assert(CYCLECAST_CALL == static_cast<int>(Mode::call));
 
 cyclecast_prediction cyclecast::to_c(const Result<Prediction>& result) noexcept {
   if (!result)
@@ -33,17 +33,8 @@ cyclecast_model* new_model(Load load, char* error, size_t error_size) noexcept {
   return value_or_message(load, handle_of, error, error_size);
 }
 
-cyclecast_cost cost_to_c(const Result<float>& result) noexcept {
-  if (result) return {.status = CYCLECAST_OK, .cost = *result};
-  return {static_cast<cyclecast_status>(result.error().status), result.error().offset};
-}
-
 /// An array may be null only if it is empty.
 bool is_missing(const void* array, size_t size) noexcept { return !array && size > 0; }
-
-std::span<const Instruction> from_c(const cyclecast_instruction* block, size_t count) noexcept {
-  return {reinterpret_cast<const Instruction*>(block), count};
-}
 
 }  // namespace
 
@@ -90,6 +81,19 @@ cyclecast_prediction cyclecast_predict(cyclecast_predictor* predictor, const uin
                                        size_t size) {
   if (!predictor || is_missing(bytes, size)) return null_prediction;
   return to_c(predictor->predictor.predict(std::span(bytes, size)));
+}
+
+cyclecast_prediction cyclecast_simulate(cyclecast_predictor* predictor, const uint8_t* bytes,
+                                        size_t size) {
+  if (!predictor || is_missing(bytes, size)) return null_prediction;
+  return to_c(predictor->predictor.simulate(std::span(bytes, size)));
+}
+
+cyclecast_prediction cyclecast_simulate_decoded(cyclecast_predictor* predictor,
+                                                const cyclecast_instruction* block, size_t count,
+                                                cyclecast_mode mode) {
+  if (!predictor || is_missing(block, count)) return null_prediction;
+  return to_c(predictor->predictor.simulate(from_c(block, count), static_cast<Mode>(mode)));
 }
 
 void cyclecast_predict_batch(cyclecast_predictor* predictor, const cyclecast_code* blocks,
@@ -140,5 +144,5 @@ const char* cyclecast_instruction_layer(const cyclecast_model* model,
 }
 
 const char* cyclecast_status_text(cyclecast_status status) {
-  return status == CYCLECAST_NULL_ARGUMENT ? null_argument : to_string(static_cast<Status>(status));
+  return to_string(static_cast<Status>(status));
 }

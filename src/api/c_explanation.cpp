@@ -18,6 +18,7 @@ class OwnedExplanation : public cyclecast_explanation {
     advice = whole_.advice.c_str();
     notes = joined(whole_.notes, " ");
     for (const auto& [kind, cycles] : whole_.bounds) bounds_.push_back({to_string(kind), cycles});
+    for (const auto& [cause, cycles] : whole_.losses) losses_.push_back({cause.c_str(), cycles});
     for (const auto& [ports, cycles] : whole_.port_pressures)
       pressures_.push_back({ports.c_str(), cycles});
     for (const ExplainedInstruction& one : whole_.instructions)
@@ -33,6 +34,7 @@ class OwnedExplanation : public cyclecast_explanation {
                        row.retired, row.ports.c_str(), to_string(row.wait), row.producer});
 
     point_at(bounds_, bounds, bound_count);
+    point_at(losses_, losses, loss_count);
     point_at(pressures_, port_pressures, port_pressure_count);
     point_at(instructions_, instructions, instruction_count);
     point_at(whole_.critical_chain, critical_chain, critical_chain_length);
@@ -53,6 +55,7 @@ class OwnedExplanation : public cyclecast_explanation {
   Explanation whole_;
   std::deque<std::string> texts_;
   std::vector<cyclecast_bound> bounds_;
+  std::vector<cyclecast_bound> losses_;
   std::vector<cyclecast_port_pressure> pressures_;
   std::vector<cyclecast_explained_instruction> instructions_;
   std::vector<cyclecast_timeline_row> rows_;

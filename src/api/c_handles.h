@@ -20,6 +20,16 @@ inline constexpr const char* null_argument = "a pointer that must not be null is
 
 cyclecast_prediction to_c(const Result<Prediction>& result) noexcept;
 
+inline cyclecast_cost cost_to_c(const Result<float>& result) noexcept {
+  if (result) return {.status = CYCLECAST_OK, .cost = *result};
+  return {static_cast<cyclecast_status>(result.error().status), result.error().offset};
+}
+
+inline std::span<const Instruction> from_c(const cyclecast_instruction* block,
+                                           size_t count) noexcept {
+  return {reinterpret_cast<const Instruction*>(block), count};
+}
+
 /// Returns `convert` of what `make` gives. If that is a message or an exception, this copies the
 /// message to `error` and returns zero or null.
 template <class Make, class Convert>

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <cyclecast/cyclecast.hpp>
 
+#include "api/c_handles.h"
 #include "cost/bounds/list.h"
 #include "x86/forms.h"
 #include "x86/newer_extensions.h"
@@ -12,8 +13,7 @@ namespace {
 std::string describe_missing(ByteView instruction, const Model& model) {
   x86::Decoded decoded;
   std::string needs;
-  if (ZYAN_SUCCESS(x86::decode_full(instruction, decoded)))
-    needs = x86::needed_features(decoded.info);
+  if (ZYAN_SUCCESS(x86::decode_full(instruction, decoded))) needs = x86::needed_features(decoded);
   return fmt::format("{} does not have `{}`, which needs {}", model.cpu(),
                      x86::disassemble(instruction), needs.empty() ? "another model" : needs);
 }
@@ -32,7 +32,7 @@ std::string describe(const Error& error, std::span<const std::uint8_t> code, con
       return at_offset(fmt::format("{} ({})", to_string(error.status), bytes));
     case Status::extension_too_new:
       return at_offset(fmt::format("{} is newer than the extensions that cyclecast decodes ({})",
-                                   x86::newer_extension(rest), bytes));
+                                   x86::unsupported_extension(rest), bytes));
     case Status::missing_on_cpu: return at_offset(describe_missing(rest, model));
     case Status::block_too_long:
       return at_offset(
@@ -50,6 +50,8 @@ const char* to_string(Status status) noexcept {
     case Status::extension_too_new: return "the instruction's extension is too new to decode";
     case Status::missing_on_cpu: return "the CPU does not have the instruction";
     case Status::block_too_long: return "the block is too long";
+    case Status::null_argument: return null_argument;
+    case Status::no_such_index: return "the block has no instruction at that index";
   }
   return "unknown error";
 }
@@ -70,14 +72,18 @@ const char* to_string(Wait wait) noexcept {
 }
 
 const char* to_string(Mode mode) noexcept {
-  return mode == Mode::loop ? "loop" : mode == Mode::unrolled ? "unrolled" : "automatic";
+  switch (mode) {
+    case Mode::automatic: break;
+    case Mode::unrolled: return "unrolled";
+    case Mode::loop: return "loop";
+    case Mode::call: return "call";
+  }
+  return "automatic";
 }
 
 const char* to_string(Bottleneck bottleneck) noexcept {
-  const std::size_t index = cost::index_of(bottleneck);
-  return bottleneck != Bottleneck::unknown && index < cost::all_bounds.size()
-             ? cost::all_bounds[index].name
-             : "unknown";
+  const auto index = static_cast<std::size_t>(bottleneck);
+  return index < cost::all_bounds.size() ? cost::all_bounds[index].name : "unknown";
 }
 
 }  // namespace cyclecast

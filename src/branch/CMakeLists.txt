@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp features/*.cpp)
 # LLVM's API and ABI change with each major version, so this library is built once for each.
 foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
   cyclecast_library(branch${version} ${sources} USES cyclecast_trees cyclecast_branch_model)

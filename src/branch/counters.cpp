@@ -11,6 +11,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include "branch/counts.h"
 #include "branch/sites.h"
@@ -68,9 +69,9 @@ Function* define_runtime(Module& module) {
   };
 
   builder.SetInsertPoint(entry);
-  Value* file =
-      call_libc(builder, "open", integer,
-                {path, builder.getInt32(O_RDWR | O_CREAT | O_CLOEXEC), builder.getInt32(0666)}, 1);
+  Value* file = call_libc(
+      builder, "open", integer,
+      {path, builder.getInt32(O_RDWR | O_CREAT | O_CLOEXEC), builder.getInt32(DEFFILEMODE)}, 1);
   require(builder.CreateIsNotNeg(file));
   // Reserving the space now spares the program a SIGBUS when the disk fills up.
   Value* no_space = call_libc(builder, "posix_fallocate", integer, {file, zero, bytes});
@@ -106,7 +107,7 @@ void restore_file(IRBuilder<>& builder, const std::string& path, StringRef conte
     folders.push_back(above);
   for (const StringRef folder : reverse(folders))
     call_libc(builder, "mkdir", integer,
-              {builder.CreateGlobalString(folder), builder.getInt32(0777)});
+              {builder.CreateGlobalString(folder), builder.getInt32(ACCESSPERMS)});
 
   BasicBlock* done = BasicBlock::Create(builder.getContext(), "", function);
   const auto only_if = [&](Value* condition) {
@@ -115,9 +116,10 @@ void restore_file(IRBuilder<>& builder, const std::string& path, StringRef conte
     builder.SetInsertPoint(next);
   };
   Value *name = builder.CreateGlobalString(path), *bytes = ConstantInt::get(size, contents.size());
-  Value* file = call_libc(
-      builder, "open", integer,
-      {name, builder.getInt32(O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC), builder.getInt32(0666)}, 1);
+  Value* file = call_libc(builder, "open", integer,
+                          {name, builder.getInt32(O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC),
+                           builder.getInt32(DEFFILEMODE)},
+                          1);
   only_if(builder.CreateIsNotNeg(file));
   Value* written =
       call_libc(builder, "write", size, {file, builder.CreateGlobalString(contents), bytes});
@@ -142,8 +144,9 @@ GlobalVariable* define_counters(Module& module, const std::string& stem, StringR
                                            GlobalValue::InternalLinkage, "cyclecast.start", module);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", constructor));
   restore_file(builder, stem + ".bc", bitcode);
-  builder.CreateCall(map, {builder.CreateGlobalString(stem + ".counts"),
-                           ConstantInt::get(map->getArg(1)->getType(), words * 8), counters});
+  builder.CreateCall(
+      map, {builder.CreateGlobalString(stem + ".counts"),
+            ConstantInt::get(map->getArg(1)->getType(), words * sizeof(std::uint64_t)), counters});
   builder.CreateRetVoid();
   appendToGlobalCtors(module, constructor, /*Priority=*/0);
   return counters;
@@ -152,7 +155,8 @@ GlobalVariable* define_counters(Module& module, const std::string& stem, StringR
 void increment(IRBuilder<>& builder, GlobalVariable* counters, Value* index) {
   Value* base = builder.CreateLoad(builder.getPtrTy(), counters);
   builder.CreateAtomicRMW(AtomicRMWInst::Add, builder.CreateGEP(builder.getInt64Ty(), base, index),
-                          builder.getInt64(1), Align(8), AtomicOrdering::Monotonic);
+                          builder.getInt64(1), Align(sizeof(std::uint64_t)),
+                          AtomicOrdering::Monotonic);
 }
 
 void count_outcomes(Instruction& site, GlobalVariable* counters, uint64_t first) {

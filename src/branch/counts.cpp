@@ -43,7 +43,7 @@ Expected<SiteCounts> read_counts(Module& module, ArrayRef<std::string> files,
     }
     const char* next = (*file)->getBufferStart();
     const auto read = [&] { return support::endian::readNext<uint64_t, endianness::little>(next); };
-    if ((*file)->getBufferSize() != words * 8 || read() != counts_signature)
+    if ((*file)->getBufferSize() != words * sizeof(std::uint64_t) || read() != counts_signature)
       return createStringError(path +
                                ": damaged counts, or those of a newer cyclecast; delete them and "
                                "run the program again");

@@ -5,7 +5,7 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/JSON.h>
 
-#include "trees/ensemble.h"
+#include "learn/trees/ensemble.h"
 
 namespace cyclecast::branch {
 

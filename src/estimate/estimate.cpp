@@ -1,166 +1,156 @@
+// Each function passes the stages once, and each stage returns its result:
+//
+//   loops ─▶ trip counts ─▶ frequencies ─▶ paths × the model ─▶ its own cycles
+//
+// Callees' cycles are then added from the bottom of the call graph up, and formulas come last.
 #include "estimate/estimate.h"
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "estimate/calls.h"
-#include "estimate/cycles.h"
 #include "estimate/formula.h"
-#include "estimate/linking.h"
+#include "estimate/mispredictions.h"
 #include "estimate/run.h"
-#include "flow/instruction.h"
-#include "flow/names.h"
-#include "x86/decoder.h"
+#include "program/flow/names.h"
 
 namespace cyclecast::estimate {
 namespace {
 
-void decode(Function& function, x86::Decoder& decoder) {
-  for (const input::MappedBlock& block : function.blocks()) {
-    std::vector<x86::Instruction>& instructions = function.instructions.emplace_back();
-    if (block.code.empty()) continue;
-    const auto decoded = decoder.decode(block.code);
-    if (decoded) {
-      instructions = *decoded;
-      continue;
-    }
-    const auto [status, offset] = decoded.error();
-    function.error = fmt::format("address {:#x}: {}", block.address + offset,
-                                 status == Status::block_too_long
-                                     ? flow::block_too_long()
-                                     : flow::why_undecodable(ByteView(block.code).subspan(offset)));
-  }
+FunctionEstimate estimate_alone(const flow::Function& code, const flow::Module& module,
+                                std::vector<Call> calls, std::span<const TripCount> given,
+                                Layout layout, PathCoster& coster) {
+  FunctionEstimate function{&module, &code, flow::demangled(code.symbol), std::move(calls)};
+  const LoopNest& nest = function.nest = find_loops(code, module);
+  function.trips = find_trips(nest, code, module, given);
+  function.frequencies = find_frequencies(code, nest, function.trips);
+  // Only the linker settles where the cache lines begin. A run's total leaves them out, so that an
+  // edit does not change the cost of all the code that it merely moves.
+  if (!module.is_linked || code.is_counted()) layout = std::min(layout, Layout::jumps);
+  const Result<OwnCycles, std::string> own = find_own_cycles(
+      code, nest, function.frequencies,
+      find_mispredictions(code, nest, function.trips, function.frequencies), layout, coster);
+  if (own)
+    function.own = *own;
+  else
+    function.error = own.error();
+  return function;
 }
 
-/// Each block's edges are in the order of the map's successors.
-void take_graph_and_flow(Function& function) {
-  const std::size_t size = function.blocks().size();
-  function.graph = flow::Graph(size);
-  function.incoming.resize(size);
-  function.innermost.assign(size, no_loop);
-  for (BlockIndex from = 0; from < size; ++from) {
-    const input::MappedBlock& block = function.blocks()[from];
-    function.flow.blocks.push_back(block.frequency);
-    std::vector<double>& edges = function.flow.edges.emplace_back();
-    for (const auto& [next, probability] : block.successors) {
-      function.graph.add_edge(from, next);
-      function.incoming[next].emplace_back(from, edges.size());
-      edges.push_back(block.frequency * probability);
-    }
-  }
+/// A run's total must not lose the functions that the model cannot cost, so they get this.
+double mean_cycles_per_instruction(AllFunctions functions) {
+  Totals known;
+  for (const FunctionEstimate& function : functions)
+    if (function.error.empty()) known.add(totals_of(&function));
+  return known.instructions > 0 ? known.cycles / known.instructions : 1;
 }
 
-void note_loops(Function& function) {
-  const auto count = [&](TripSource source) {
-    return std::ranges::count(function.loops, source, &Loop::trip_source);
-  };
-  if (const auto unknown = count(TripSource::assumed))
-    function.notes.push_back(
+bool ran_without_cost(const FunctionEstimate& function) {
+  return !function.error.empty() && function.code->calls > 0;
+}
+
+std::vector<std::string> notes_on(const FunctionEstimate& function, AllFunctions functions) {
+  std::vector<std::string> notes;
+  if (const auto unknown = std::ranges::count(function.trips, TripSource::assumed, &Trips::source))
+    notes.push_back(
         fmt::format("The trip count of {} is unknown, and so guessed; --trip-count sets it.",
                     unknown == 1 ? "one loop" : fmt::format("{} loops", unknown)));
-  if (count(TripSource::endless) > 0)
-    function.notes.emplace_back("An endless loop makes its time unbounded; one trip is counted.");
+  if (std::ranges::count(function.trips, TripSource::endless, &Trips::source) > 0)
+    notes.emplace_back("An endless loop makes its time unbounded; one trip is counted.");
+  if (function.own.has_placeholder)
+    notes.emplace_back("The model has only a placeholder for one of its instructions.");
+  std::ranges::move(notes_on_calls(function, functions), std::back_inserter(notes));
+  if (function.cycles() == most_cycles) notes.emplace_back("Its cycles are cut off at 1e15.");
+  return notes;
 }
 
-/// A run's total must not lose the functions that the model cannot cost.
-void cost_refused_by_count(Estimate& result) {
-  std::vector<const Function*> costed;
-  for (const Function& function : result.functions)
-    if (function.error.empty()) costed.push_back(&function);
-  const Totals known = totals_of(costed);
-  std::set<std::string> refused;
-  for (Function& function : result.functions) {
-    if (function.error.empty() || function.code->calls == 0) continue;
-    function.self_cycles = function.instruction_count() *
-                           (known.instructions > 0 ? known.cycles / known.instructions : 1);
-    refused.insert(function.name);
+std::vector<std::string> notes_on(const Build& build, AllFunctions functions) {
+  std::set<std::string> notes, refused;
+  for (const flow::Module& module : build) notes.insert(module.notes.begin(), module.notes.end());
+  for (const FunctionEstimate& function : functions) {
+    if (ran_without_cost(function)) refused.insert(function.name);
+    if (!function.trips.empty() && !function.code->loop_metadata && !function.code->is_counted())
+      notes.insert(
+          "Some loops come without the plugin's facts, so even a constant trip count is guessed. "
+          "Build with the flags of `cyclecast flags --estimate`, and keep the debug information.");
   }
   if (!refused.empty())
-    result.notes.push_back(fmt::format(
+    notes.insert(fmt::format(
         "The model cannot cost {}, so the total takes the run's mean cycles per instruction there.",
         first_few(refused)));
-}
-
-void note_build(const Build& build, Estimate& result) {
-  std::set<std::string> notes;
-  for (const input::MappedFile& file : build) notes.insert(file.notes.begin(), file.notes.end());
-  if (std::ranges::any_of(result.functions, [](const Function& function) {
-        return !function.loops.empty() && !function.code->has_facts && !function.is_counted();
-      }))
-    notes.insert(
-        "Some loops come without the plugin's facts, so even a constant trip count is guessed. "
-        "Build with the flags of `cyclecast flags --estimate`, and keep the debug information.");
-  result.notes.insert(result.notes.end(), notes.begin(), notes.end());
+  return {notes.begin(), notes.end()};
 }
 
 }  // namespace
 
 bool Estimate::has_counts() const {
-  return std::ranges::any_of(functions, [](const Function& one) { return one.code->calls > 0; });
+  return std::ranges::any_of(functions, [](const auto& one) { return one.code->calls > 0; });
 }
 
-std::vector<Function> functions_of(const Build& build) {
-  std::vector<Function> functions;
-  x86::Decoder decoder;
-  for (const input::MappedFile& file : build) {
-    for (const input::MappedFunction& code : file.functions) {
-      Function& function = functions.emplace_back(&file, &code, flow::demangled(code.symbol));
-      take_graph_and_flow(function);
-      decode(function, decoder);
-    }
-  }
-  link_calls(functions);
-  return functions;
-}
-
-Estimate estimate(const Build& build, const Model& model, std::span<TripCount> trip_counts) {
-  Estimate result{model, functions_of(build)};
+Estimate estimate(const Build& build, const Model& model, std::span<const TripCount> given,
+                  Layout layout) {
+  CallGraph graph = link_calls(build);
   PathCoster coster(model);
-  for (Function& function : result.functions) {
-    if (!function.error.empty()) continue;
-    find_loops(function);
-    settle_trip_counts(function, trip_counts);
-    note_loops(function);
-    find_own_cycles(function, coster);
+  std::vector<FunctionEstimate> functions;
+  for (const flow::Module& module : build)
+    for (const flow::Function& code : module.functions)
+      functions.push_back(estimate_alone(code, module, std::move(graph.calls[functions.size()]),
+                                         given, layout, coster));
+  const double usual_cost = mean_cycles_per_instruction(functions);
+  for (FunctionEstimate& function : functions)
+    if (ran_without_cost(function))
+      function.own.sum.core = usual_cost * function.instruction_count();
+
+  for (const flow::Component& component : graph.callees_first) {
+    const std::vector<WithCallees> members = add_callees(component, functions);
+    for (std::size_t i = 0; i < members.size(); ++i) functions[component[i]].whole = members[i];
   }
-  cost_refused_by_count(result);
-  add_callees(result.functions);
-  for (Function& function : result.functions) find_formulas(function, result.functions);
-  note_build(build, result);
-  return result;
+  for (FunctionEstimate& function : functions) {
+    function.formulas = find_formulas(function, functions);
+    function.notes = notes_on(function, functions);
+  }
+  std::vector<std::string> notes = notes_on(build, functions);
+  return {model, std::move(functions), std::move(graph.callees_first), std::move(notes)};
 }
 
-std::vector<const Function*> distinct_functions(const Estimate& estimate) {
-  std::vector<const Function*> distinct;
+std::optional<ExplainedLoop> explain_hottest_loop(const FunctionEstimate& function,
+                                                  PathCoster& coster) {
+  for (const LoopEstimate& loop : function.loops())
+    if (loop.code().is_innermost)
+      if (auto explanation = coster.explain(loop.cost().hot_path, *function.code))
+        return ExplainedLoop{loop, std::move(*explanation)};
+  return std::nullopt;
+}
+
+std::vector<const FunctionEstimate*> distinct_functions(const Estimate& estimate) {
+  std::vector<const FunctionEstimate*> distinct;
   std::set<std::tuple<std::string_view, std::string_view, double>> seen;
-  for (const Function& function : estimate.functions) {
+  for (const FunctionEstimate& function : estimate.functions) {
     // Each object's copy of an inline function has the profile of them all. In a linked file, each
     // copy that is left has counts of its own.
-    const bool is_shared = function.is_counted() &&
-                           std::ranges::any_of(function.code->exported, &input::Export::is_weak);
-    if ((function.is_counted() && function.file->is_linked) ||
-        seen.emplace(function.code->symbol, function.source_file(function.place()),
-                     is_shared ? 0 : function.cycles)
+    const bool is_shared = function.code->is_counted() &&
+                           std::ranges::any_of(function.code->exported, &flow::Export::is_weak);
+    if ((function.code->is_counted() && function.module->is_linked) ||
+        seen.emplace(function.code->symbol,
+                     function.module->source_files[function.code->place().file],
+                     is_shared ? 0 : function.cycles())
             .second)
       distinct.push_back(&function);
   }
-  std::ranges::stable_sort(distinct, std::greater(), [](const Function* function) {
-    return std::pair(function->total_cycles(), function->cycles);
+  std::ranges::stable_sort(distinct, std::greater(), [](const FunctionEstimate* function) {
+    return std::pair(function->total_cycles(), function->cycles());
   });
   return distinct;
 }
 
-const char* to_string(input::Frequencies frequencies) {
-  constexpr std::array names = {"LLVM's heuristics", "the plugin's predictions", "a real profile",
-                                "a recorded run"};
-  return names[static_cast<std::size_t>(frequencies)];
+const char* to_string(flow::CountSource source) {
+  constexpr std::array names = {"nothing", "LLVM's heuristics", "the plugin's predictions",
+                                "a real profile", "a recorded run"};
+  return names[static_cast<std::size_t>(source)];
 }
 
 std::string frequency_source(const Estimate& estimate) {
   std::set<std::string_view> sources;
-  for (const Function& function : estimate.functions)
-    sources.insert(to_string(function.code->frequencies));
+  for (const FunctionEstimate& function : estimate.functions)
+    sources.insert(to_string(function.code->count_source));
   return fmt::format("{}", fmt::join(sources, " and "));
 }
 

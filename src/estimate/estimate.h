@@ -1,34 +1,44 @@
 // Expected cycles per call: block frequencies times block costs. docs/estimate.md has the method.
 #pragma once
 
-#include <cyclecast/cyclecast.hpp>
-
-#include "estimate/read/build.h"
-#include "estimate/trip_counts.h"
+#include "estimate/function.h"
 
 namespace cyclecast::estimate {
 
 struct Estimate {
   Model model;
-  std::vector<Function> functions;  ///< They point into the build, and are in its order.
-  std::vector<std::string> notes;   ///< These are sentences about the whole build.
+  std::vector<FunctionEstimate> functions;  ///< They point into the build, and are in its order.
+  std::vector<flow::Component> callees_first;
+  std::vector<std::string> notes;  ///< These are sentences about the whole build.
 
   /// Whether a profile or a recording has counted any calls.
   bool has_counts() const;
-  bool is_recorded() const { return !functions.empty() && functions.front().is_recorded(); }
+  bool is_recorded() const { return !functions.empty() && functions.front().code->is_recorded(); }
+  FunctionIndex index_of(const FunctionEstimate& function) const {
+    return &function - functions.data();
+  }
 };
 
-/// The build's functions, decoded, linked and with the compiler's frequencies, but not yet costed.
-std::vector<Function> functions_of(const Build& build);
-
-Estimate estimate(const Build& build, const Model& model, std::span<TripCount> trip_counts = {});
+/// The build and the trip counts must outlive the result. Addresses count only in a linked file
+/// without counts, and only if `layout` allows it.
+Estimate estimate(const Build& build, const Model& model, std::span<const TripCount> given = {},
+                  Layout layout = Layout::addresses);
 
 /// Lists each function once, however many files have the same copy of it. The costliest comes
 /// first: by the cycles of all its calls where they were counted, and else by those of one call.
-std::vector<const Function*> distinct_functions(const Estimate& estimate);
+std::vector<const FunctionEstimate*> distinct_functions(const Estimate& estimate);
+
+struct ExplainedLoop {
+  LoopEstimate loop;
+  Explanation explanation;
+};
+
+/// Explains the hot path of the function's costliest innermost loop, if the model can.
+std::optional<ExplainedLoop> explain_hottest_loop(const FunctionEstimate& function,
+                                                  PathCoster& coster);
 
 /// Returns a phrase such as "a real profile".
-const char* to_string(input::Frequencies frequencies);
+const char* to_string(flow::CountSource source);
 /// Joins those phrases for all of the functions.
 std::string frequency_source(const Estimate& estimate);
 

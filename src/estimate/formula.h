@@ -1,14 +1,11 @@
 // A function's cycles in terms of its loops' trip counts, such as "12 + 1.5 × n".
 #pragma once
 
-#include <span>
-
-#include "estimate/function.h"
+#include "estimate/calls.h"
 
 namespace cyclecast::estimate {
 
-/// Sets the formulas of the function and its loops, where the compiler knew an expression for a
-/// trip count. `functions` must have their callees added.
-void find_formulas(Function& function, std::span<const Function> functions);
+/// `functions` must have their callees added.
+Formulas find_formulas(const FunctionEstimate& function, AllFunctions functions);
 
 }  // namespace cyclecast::estimate

@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "estimate/flow.h"
-#include "flow/names.h"
+#include "program/flow/names.h"
 
 namespace cyclecast::estimate {
 namespace {
@@ -14,25 +11,32 @@ namespace {
 enum class Precedence : std::uint8_t { own, strong, weak, executable, own_library, library, none };
 
 struct Definition {
-  std::uint32_t function;
-  const input::Export* symbol;
+  FunctionIndex index;
+  const flow::Module* home;
+  const flow::Function* function;
+  const flow::Export* symbol;
 };
 
 class Linker {
  public:
-  explicit Linker(std::span<const Function> functions) : functions_(functions) {
-    for (std::uint32_t i = 0; i < functions.size(); ++i)
-      for (const input::Export& symbol : functions[i].code->exported)
-        definitions_[symbol.name].push_back({i, &symbol});
+  explicit Linker(const Build& build) {
+    FunctionIndex index = 0;
+    for (const flow::Module& module : build) {
+      for (const flow::Function& function : module.functions) {
+        for (const flow::Export& symbol : function.exported)
+          definitions_[symbol.name].push_back({index, &module, &function, &symbol});
+        ++index;
+      }
+    }
   }
 
   struct Choice {
-    std::optional<std::uint32_t> callee;
+    std::optional<FunctionIndex> callee;
     std::string note;
   };
 
   /// Calls must come file by file.
-  const Choice& choose(const input::MappedFile& caller, const std::string& symbol) {
+  const Choice& choose(const flow::Module& caller, const std::string& symbol) {
     if (std::exchange(file_, &caller) != &caller) choices_.clear();
     const auto [known, is_new] = choices_.try_emplace(symbol);
     if (is_new) known->second = weigh(symbol);
@@ -41,8 +45,8 @@ class Linker {
 
  private:
   Precedence precedence_of(const Definition& definition, std::string_view version) const {
-    const input::MappedFile& home = *functions_[definition.function].file;
-    const input::Export& symbol = *definition.symbol;
+    const flow::Module& home = *definition.home;
+    const flow::Export& symbol = *definition.symbol;
     if (version.empty() ? symbol.is_superseded
                         : !symbol.version.empty() && symbol.version != version)
       return Precedence::none;
@@ -62,54 +66,58 @@ class Linker {
     if (found == definitions_.end()) return {};
     std::string version = name == symbol ? "" : symbol.substr(symbol.rfind('@') + 1);
     if (file_->wanted_versions.contains(name)) version = file_->wanted_versions.at(name);
-    std::map<Precedence, std::vector<std::uint32_t>> ranked;
+    std::map<Precedence, std::vector<Definition>> ranked;
     for (const Definition& definition : found->second)
-      ranked[precedence_of(definition, version)].push_back(definition.function);
+      ranked[precedence_of(definition, version)].push_back(definition);
     const auto& [precedence, best] = *ranked.begin();
     if (precedence == Precedence::none) return {};
     // Of several weak definitions, such as an inline function has, the linker keeps the first.
-    if (precedence == Precedence::weak || best.front() == best.back()) return {best.front()};
-    const std::uint32_t largest = std::ranges::max(best, {}, [&](std::uint32_t index) {
+    if (precedence == Precedence::weak || best.front().index == best.back().index)
+      return {best.front().index};
+    const Definition largest = std::ranges::max(best, {}, [&](const Definition& definition) {
       std::size_t bytes = 0;
-      for (const input::MappedBlock& block : functions_[index].blocks()) bytes += block.code.size();
+      for (const flow::Block& block : definition.function->blocks) bytes += block.code.size();
       return bytes;
     });
-    return {largest,
-            fmt::format("The call of {} is ambiguous, since {} files define it. The "
-                        "largest definition is counted, that of {}.",
-                        flow::demangled(name), best.size(), functions_[largest].file->name)};
+    return {largest.index, fmt::format("The call of {} is ambiguous, since {} files define it. The "
+                                       "largest definition is counted, that of {}.",
+                                       flow::demangled(name), best.size(), largest.home->name)};
   }
 
-  std::span<const Function> functions_;
   std::map<std::string_view, std::vector<Definition>> definitions_;
-  const input::MappedFile* file_ = nullptr;
+  const flow::Module* file_ = nullptr;
   std::map<std::string, Choice> choices_;  ///< These hold for the callers in `file_`.
 };
 
 }  // namespace
 
-void link_calls(std::span<Function> functions) {
-  Linker linker(functions);
-  for (std::size_t i = 0; i < functions.size(); ++i) {
-    Function& function = functions[i];
-    const std::size_t first_of_file = i - (function.code - function.file->functions.data());
-    std::set<std::string> notes;
-    for (BlockIndex block = 0; block < function.blocks().size(); ++block) {
-      for (const input::MappedCall& code : function.blocks()[block].calls) {
-        Call& call = function.calls.emplace_back(block, &code, code.share);
-        if (code.function) {
-          call.callee = first_of_file + *code.function;
-          continue;
+CallGraph link_calls(const Build& build) {
+  Linker linker(build);
+  std::vector<std::vector<Call>> calls;
+  for (const flow::Module& module : build) {
+    const FunctionIndex first = calls.size();
+    for (const flow::Function& function : module.functions) {
+      std::vector<Call>& own = calls.emplace_back();
+      for (flow::BlockIndex block = 0; block < function.blocks.size(); ++block) {
+        for (const flow::Call& call : function.blocks[block].calls) {
+          const Linker::Choice choice = call.callee ? Linker::Choice{first + *call.callee}
+                                                    : linker.choose(module, call.symbol);
+          own.push_back({block, &call, choice.callee, false, choice.note});
         }
-        const Linker::Choice& choice = linker.choose(*function.file, code.symbol);
-        call.callee = choice.callee;
-        if (!choice.note.empty()) notes.insert(choice.note);
       }
-      if (const double leaving = share_leaving(block, function); leaving > 0)
-        function.calls.back().share = leaving;
     }
-    function.notes.insert(function.notes.end(), notes.begin(), notes.end());
   }
+
+  flow::Graph graph(calls.size());
+  for (FunctionIndex caller = 0; caller < calls.size(); ++caller)
+    for (const Call& call : calls[caller])
+      if (call.callee) graph.add_edge(caller, *call.callee);
+  std::vector<flow::Component> components = flow::strong_components(graph);
+  for (const flow::Component& component : components)
+    for (const FunctionIndex member : component)
+      for (Call& call : calls[member])
+        call.is_recursive = call.callee && std::ranges::binary_search(component, *call.callee);
+  return {std::move(calls), std::move(components)};
 }
 
 }  // namespace cyclecast::estimate

@@ -1,14 +1,30 @@
 // Sends each call to the function that a linker would choose.
 #pragma once
 
-#include <span>
+#include <set>
 
-#include "estimate/function.h"
+#include "estimate/read/build.h"
+#include "program/flow/components.h"
 
 namespace cyclecast::estimate {
 
-/// Sets each function's calls, and notes a choice that is ambiguous. `functions` are all those of
-/// their files, in order.
-void link_calls(std::span<Function> functions);
+/// The functions of a build are numbered through all its modules, in order.
+using FunctionIndex = std::uint32_t;
+
+struct Call {
+  flow::BlockIndex block;
+  const flow::Call* code;
+  std::optional<FunctionIndex> callee;
+  bool is_recursive = false;
+  std::string note;  ///< It says so if the choice of the callee is ambiguous.
+};
+
+struct CallGraph {
+  std::vector<std::vector<Call>> calls;  ///< They are listed by their caller.
+  /// Functions that call each other in a cycle share a component.
+  std::vector<flow::Component> callees_first;
+};
+
+CallGraph link_calls(const Build& build);
 
 }  // namespace cyclecast::estimate

@@ -1,11 +1,13 @@
 // What the hardware's branch predictor misses, judged from how often each branch goes each way.
 #pragma once
 
-#include "estimate/function.h"
+#include "estimate/frequencies.h"
 
 namespace cyclecast::estimate {
 
-/// For each block, the cycles that one call loses when the hardware mispredicts its branch.
-std::vector<double> misprediction_cycles(const Function& function, double penalty);
+/// For each block, how often the hardware mispredicts its branch in one call.
+std::vector<double> find_mispredictions(const flow::Function& function, const LoopNest& nest,
+                                        std::span<const Trips> trips,
+                                        const Frequencies& frequencies);
 
 }  // namespace cyclecast::estimate

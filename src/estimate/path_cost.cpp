@@ -1,142 +1,108 @@
 #include "estimate/path_cost.h"
 
-#include <cmath>
+#include <fmt/core.h>
 
-#include "cost/bounds/bounds.h"
+#include "cost/explain/explanation.h"
+#include "cost/model/cpu_model.h"
 
 namespace cyclecast::estimate {
 namespace {
 
-/// The code from one taken jump to the next.
-struct Stretch {
-  std::size_t instructions = 0;
-  std::uint64_t address = 0;
-  std::uint64_t bytes = 0;
-};
-
-struct Trace {
-  std::vector<x86::Instruction> instructions;
-  std::vector<Stretch> stretches;
-};
-
-Trace trace_of(const Path& path, const Function& function) {
-  Trace trace;
-  Stretch stretch;
-  for (std::size_t i = 0; i < path.blocks.size(); ++i) {
-    const BlockIndex block = path.blocks[i], next = path.blocks[(i + 1) % path.blocks.size()];
-    const input::MappedBlock& mapped = function.blocks()[block];
-    x86::Block code = function.instructions[block];
-    // Of `jcc A; jmp B`, the way to A runs only the first.
-    if (code.size() > 1 && code.back().has(x86::direct_jump) &&
-        code[code.size() - 2].has(x86::conditional_jump) &&
-        mapped.address + mapped.code.size() + code.back().immediate !=
-            function.blocks()[next].address)
-      code = code.first(code.size() - 1);
-    trace.instructions.insert(trace.instructions.end(), code.begin(), code.end());
-    if (stretch.instructions == 0) stretch.address = mapped.address;
-    stretch.instructions += code.size();
-    stretch.bytes = mapped.address + mapped.code.size() - stretch.address;
-    // A recording lacks the blocks that did not run, and a map lacks the padding between blocks.
-    const bool falls_through = function.is_recorded() ? function.blocks()[next].address ==
-                                                            mapped.address + mapped.code.size()
-                                                      : next == block + 1;
-    if (!falls_through) trace.stretches.push_back(std::exchange(stretch, {}));
-  }
-  return trace;
+/// A recording lacks the blocks that did not run, and a compiler's map lacks the padding between
+/// blocks, so neither their order nor their addresses alone say where a branch falls through to.
+bool is_taken(const flow::PlacedInstruction& branch, BlockIndex block, BlockIndex next,
+              const flow::Function& function) {
+  return next != block + 1 || branch.target(branch.address) == function.blocks[next].address;
 }
 
-/// A taken jump ends the front end's delivery for that cycle. One instruction is taken off each
-/// stretch for the compare that fuses with its jump.
-void add_taken_jumps(std::span<const Stretch> stretches, const cost::Parameters& core,
-                     Prediction& total) {
-  float cycles = 0;
-  for (const Stretch& stretch : stretches)
-    cycles +=
-        std::max(core.taken_branch, std::ceil((stretch.instructions - 1.0F) / core.op_cache_width));
-  if (cycles > total.cycles)
-    std::tie(total.cycles, total.bottleneck) = std::pair(cycles, Bottleneck::branches);
+BlockIndex block_after(std::size_t step, const Path& path) {
+  return path.blocks[(step + 1) % path.blocks.size()];
 }
 
-/// So does the end of a cache line. Even where that is not the limit, a stretch that straddles more
-/// lines than its length needs leaves the front end less time to catch up.
-void add_cache_lines(std::span<const Stretch> stretches, Prediction& total) {
-  constexpr std::uint64_t line = 64;
-  constexpr float straddling = 0.1F;
-  float touched = 0, needed = 0;
-  for (const Stretch& stretch : stretches) {
-    const auto lines_for = [](std::uint64_t bytes) { return (bytes + line - 1) / line; };
-    touched += lines_for(stretch.address % line + stretch.bytes);
-    needed += lines_for(stretch.bytes);
+/// A compiler's block may end in `jcc A; jmp B`, of which the path to A runs only the first.
+std::span<const flow::PlacedInstruction> executed_at(std::size_t step, const Path& path,
+                                                     const flow::Function& function) {
+  const std::span code = function.blocks[path.blocks[step]].instructions;
+  const bool skips_jump =
+      code.size() > 1 && code.back().control == flow::Control::jump &&
+      code[code.size() - 2].control == flow::Control::branch &&
+      code.back().target(code.back().address) != function.blocks[block_after(step, path)].address;
+  return code.first(code.size() - skips_jump);
+}
+
+std::vector<x86::Instruction> instructions_of(const Path& path, const flow::Function& function,
+                                              Layout layout) {
+  std::vector<x86::Instruction> all;
+  for (std::size_t step = 0; step < path.blocks.size(); ++step) {
+    const std::span code = executed_at(step, path, function);
+    for (const flow::PlacedInstruction& instruction : code)
+      if (layout != Layout::ignored || instruction.control != flow::Control::jump)
+        all.push_back(instruction.operation);
+    if (layout != Layout::ignored && !code.empty() &&
+        code.back().control == flow::Control::branch &&
+        is_taken(code.back(), path.blocks[step], block_after(step, path), function))
+      all.back().traits |= x86::taken;
   }
-  if (touched > total.cycles)
-    std::tie(total.cycles, total.bottleneck) = std::pair(touched, Bottleneck::op_cache);
-  total.cycles += straddling * (touched - needed);
+  return all;
+}
+
+std::string explain_refusal(const Path& path, const flow::Function& function, const Model& model) {
+  Predictor predictor(model);
+  for (const BlockIndex index : path.blocks) {
+    const flow::Block& block = function.blocks[index];
+    const Result<Prediction> result = predictor.predict(block.code);
+    if (!result && result.error().status == Status::missing_on_cpu)
+      return fmt::format("block at {:#x}: {}", block.address,
+                         describe(result.error(), block.code, model));
+  }
+  return fmt::format("{} lacks one of its instructions", model.cpu());
 }
 
 }  // namespace
 
-PathCoster::PathCoster(Model model)
-    : model_(std::move(model)),
-      cpu_(model_.costs().hardware()),
-      workspace_(cost::new_workspace()) {}
+PathCoster::PathCoster(const Model& model)
+    : model_(model), costs_(cost::ModelAccess::costs(model)), workspace_(costs_.new_workspace()) {}
 
-Result<Prediction> PathCoster::cost_straight(x86::Block block, bool repeats) {
-  if (repeats || !cpu_) return model_.costs().predict(block, Mode::loop, *workspace_);
-  // The next call does not wait for this one's registers, so only the window holds it back.
-  cost::Analysis analysis;
-  if (const Error error = cost::analyse(block, Mode::loop, *cpu_, *workspace_, analysis);
-      error != Error{})
-    return error;
-  if (analysis.prediction.bottleneck != Bottleneck::dependences) return analysis.prediction;
-  analysis.bounds[cost::index_of(Bottleneck::dependences)] = 0;
-  const auto largest = std::ranges::max_element(analysis.bounds);
-  analysis.prediction.cycles = *largest;
-  analysis.prediction.bottleneck = cost::bottleneck_at(largest - analysis.bounds.begin());
-  return analysis.prediction;
-}
-
-const cost::Parameters& PathCoster::core() const {
-  static const cost::Parameters usual;
-  return cpu_ ? cpu_->parameters : usual;
-}
-
-double PathCoster::shortest_call() const { return 4; }
-
-Result<Prediction> PathCoster::cost(x86::Block instructions, bool repeats) {
+Result<Prediction, std::string> PathCoster::cost(const Path& path, const flow::Function& function,
+                                                 Layout layout) {
+  const std::vector<x86::Instruction> instructions = instructions_of(path, function, layout);
+  cost::Query query{.mode = path.repeats || !costs_.hardware() ? Mode::loop : Mode::call,
+                    .counts_calling_loop = false};
+  if (layout == Layout::addresses && path.repeats)
+    query.address = function.blocks[path.blocks.front()].address;
   Prediction total;
   for (x86::Block rest = instructions; !rest.empty();) {
-    const x86::Block part = rest.first(std::min(rest.size(), max_block_instructions));
-    const Result<Prediction> prediction = cost_straight(part, repeats);
-    if (!prediction) return prediction;
+    query.block = rest.first(std::min(rest.size(), max_block_instructions));
+    const Result<Prediction> prediction = costs_.predict(query, *workspace_);
+    if (!prediction) return explain_refusal(path, function, model_);
     total.cycles += prediction->cycles;
     total.bottleneck = prediction->bottleneck;
     total.has_placeholder |= prediction->has_placeholder;
-    rest = rest.subspan(part.size());
+    rest = rest.subspan(query.block.size());
   }
   return total;
 }
 
-Result<Prediction> PathCoster::cost(const Path& path, const Function& function) {
-  const Trace trace = trace_of(path, function);
-  const Result<Prediction> straight = cost(trace.instructions, path.repeats);
-  if (!straight || !cpu_) return straight;
-  Prediction total = *straight;
-  if (trace.stretches.size() > 1) add_taken_jumps(trace.stretches, cpu_->parameters, total);
-  if (path.blocks.front() == 0 && function.blocks()[path.blocks.back()].successors.empty())
-    total.cycles = std::max<float>(total.cycles, shortest_call());
-  // Only the linker settles where the lines begin. A run's total leaves them out, so that an edit
-  // does not change the cost of all the code that it merely moves.
-  if (path.repeats && function.file->is_linked && !function.is_counted())
-    add_cache_lines(trace.stretches, total);
-  return total;
+std::optional<Explanation> PathCoster::explain(const Path& iteration,
+                                               const flow::Function& function) {
+  std::vector<x86::Instruction> path = instructions_of(iteration, function, Layout::jumps);
+  if (!costs_.hardware() || path.empty() || path.size() > max_block_instructions)
+    return std::nullopt;
+  Bytes code;
+  for (std::size_t step = 0; step < iteration.blocks.size(); ++step) {
+    const flow::Block& block = function.blocks[iteration.blocks[step]];
+    for (const flow::PlacedInstruction& one : executed_at(step, iteration, function))
+      std::copy_n(&block.code[one.address - block.address], one.length, std::back_inserter(code));
+  }
+  return cost::explain(code, std::move(path), *costs_.hardware(), {Mode::loop}, *workspace_);
 }
 
-Bytes code_of(std::span<const BlockIndex> path, const Function& function) {
-  Bytes code;
-  for (const BlockIndex block : path)
-    code.insert(code.end(), function.blocks()[block].code.begin(),
-                function.blocks()[block].code.end());
-  return code;
+double PathCoster::misprediction_penalty() const {
+  // A linear model describes no core, and gets the default one.
+  const cost::CpuModel* cpu = costs_.hardware();
+  const cost::Parameters core = cpu ? cpu->parameters : cost::Parameters();
+  // The vendor's penalty starts when the branch runs, which is usually after a wait for a load.
+  return core.misprediction_penalty + core.load_latency;
 }
 
 }  // namespace cyclecast::estimate

@@ -1,39 +1,37 @@
-// The cycles of one path, from the block model and the jumps on the way.
+// The one place where an estimate asks the model: for the cycles of a path.
 #pragma once
 
 #include <cyclecast/cyclecast.hpp>
 
-#include "cost/bounds/steps.h"
-#include "cost/model/cpu_model.h"
+#include "cost/model/cost_model.h"
 #include "estimate/paths.h"
 
 namespace cyclecast::estimate {
 
+/// How much of the code's arrangement a cost depends on.
+enum class Layout : std::uint8_t {
+  ignored,    ///< The path is costed as if its blocks followed each other.
+  jumps,      ///< Its taken jumps count.
+  addresses,  ///< So does where it lies in the cache lines.
+};
+
 /// Costs a path as one block, so that its parts overlap in the pipeline. For one thread at a time.
 class PathCoster {
  public:
-  explicit PathCoster(Model model);
+  explicit PathCoster(const Model& model);
 
-  const Model& model() const { return model_; }
-  /// A linear model describes no core, and gets the default one.
-  const cost::Parameters& core() const;
-  /// The jumps there and back take this long, and a little work fits in their shadow.
-  double shortest_call() const;
-
-  /// Returns the cycles of one pass, unless the CPU lacks an instruction.
-  Result<Prediction> cost(const Path& path, const Function& function);
-  /// Does the same for the instructions alone, whatever their layout.
-  Result<Prediction> cost(x86::Block instructions, bool repeats);
+  /// Returns the cycles of one pass, or a message on the instruction that the CPU lacks.
+  Result<Prediction, std::string> cost(const Path& path, const flow::Function& function,
+                                       Layout layout);
+  /// Returns nothing if the model cannot explain the loop.
+  std::optional<Explanation> explain(const Path& iteration, const flow::Function& function);
+  /// The cycles that a mispredicted branch costs.
+  double misprediction_penalty() const;
 
  private:
-  Result<Prediction> cost_straight(x86::Block block, bool repeats);
-
   Model model_;
-  const cost::CpuModel* cpu_;  ///< Null for a linear model.
+  const cost::CostModel& costs_;
   std::unique_ptr<cost::Workspace> workspace_;
 };
-
-/// The machine code of the blocks, one after another.
-Bytes code_of(std::span<const BlockIndex> path, const Function& function);
 
 }  // namespace cyclecast::estimate

@@ -1,18 +1,17 @@
-// Splits a function's flow into the paths that carry it.
+// Splits a function's frequencies into the paths that carry them.
 #pragma once
 
-#include "estimate/function.h"
+#include "estimate/frequencies.h"
 
 namespace cyclecast::estimate {
 
 struct Path {
   std::vector<BlockIndex> blocks;
-  double frequency;  ///< In one call.
-  bool repeats;      ///< It is an iteration of a loop, and not a way through the function.
+  bool repeats;          ///< It is an iteration of a loop, and not a path through the function.
+  double frequency = 1;  ///< In one call.
 };
 
-/// The hottest blocks' paths come first. Every block is on at least one, and the total length is
-/// linear in the function's size.
-std::vector<Path> likely_paths(const Function& function);
+/// Every block is on at least one path, and their total length is linear in the function's size.
+std::vector<Path> split_into_paths(const flow::Function& function, const Frequencies& frequencies);
 
 }  // namespace cyclecast::estimate

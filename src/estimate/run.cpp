@@ -14,29 +14,32 @@ void keep_hottest(std::vector<Item>& items, std::size_t most) {
 
 }  // namespace
 
-Totals totals_of(const Function* function) {
+Totals totals_of(const FunctionEstimate* function) {
   if (!function) return {};
   return {function->total_cycles(), function->code->calls * function->instruction_count()};
 }
 
 Totals totals_of(Functions functions) {
   Totals sum;
-  for (const Function* function : functions) sum.add(totals_of(function));
+  for (const FunctionEstimate* function : functions) sum.add(totals_of(function));
   return sum;
+}
+
+HotLoop hot_loop(const LoopEstimate& loop) {
+  const double calls = loop.function->code->calls;
+  return {loop, calls * loop.cost().own.total(), calls * loop.iterations()};
 }
 
 Run summarize_run(Functions all, Functions chosen, std::size_t most) {
   Run run{totals_of(all)};
   // An inlined line is in several functions. Each entry has its sum, and its largest part.
   std::map<std::pair<std::uint32_t, std::string_view>, std::pair<HotLine, double>> lines;
-  for (const Function* function : chosen) {
+  for (const FunctionEstimate* function : chosen) {
     const double calls = function->code->calls;
     if (calls == 0 || !function->error.empty()) continue;
-    for (const Loop& loop : function->loops)
-      run.loops.push_back(
-          {function, &loop, calls * loop.own_cycles, calls * function->flow.blocks[loop.header]});
-    for (const auto& [place, cycles] : cycles_by_line(*function)) {
-      auto& [line, largest] = lines[{place.line, function->source_file(place)}];
+    for (const LoopEstimate& loop : function->loops()) run.loops.push_back(hot_loop(loop));
+    for (const auto& [place, cycles] : function->lines()) {
+      auto& [line, largest] = lines[{place.line, function->module->source_files[place.file]}];
       line.cycles += calls * cycles;
       if (calls * cycles > largest)
         std::tie(line.function, line.place, largest) = std::tuple(function, place, calls * cycles);

@@ -7,7 +7,7 @@
 
 namespace cyclecast::estimate {
 
-using Functions = std::span<const Function* const>;
+using Functions = std::span<const FunctionEstimate* const>;
 
 struct Totals {
   double cycles = 0;
@@ -20,19 +20,22 @@ struct Totals {
 };
 
 /// Returns what all of the function's counted calls take, without callees. Null takes nothing.
-Totals totals_of(const Function* function);
+Totals totals_of(const FunctionEstimate* function);
 Totals totals_of(Functions functions);
 
 struct HotLoop {
-  const Function* function;
-  const Loop* loop;
+  LoopEstimate loop;
   double cycles;  ///< They leave out inner loops and callees.
   double iterations;
 };
 
+/// Returns what the loop takes in all of its function's counted calls.
+HotLoop hot_loop(const LoopEstimate& loop);
+
 struct HotLine {
-  const Function* function;  ///< Of all that have code from the line, this one spends most on it.
-  input::Place place;
+  const FunctionEstimate*
+      function;  ///< Of all that have code from the line, this one spends most on it.
+  flow::Place place;
   double cycles;
 };
 

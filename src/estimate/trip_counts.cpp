@@ -4,59 +4,70 @@
 #include <cmath>
 #include <filesystem>
 
-#include "estimate/flow.h"
-#include "estimate/versions.h"
+#include "program/flow/names.h"
 #include "support/error.h"
 
 namespace cyclecast::estimate {
 namespace {
 
 constexpr double most_trips = 1e12;
-/// This is for an inner loop that runs until its counter meets an unknown limit. The time goes to
-/// the calls in which such a loop is long, and one count for all keeps different builds comparable.
-constexpr double usual_iterations = 200;
-
-/// The machine code's trips, if the compiler knew them or a bound on them, and else 0.
-double constant_trips(const Loop& loop) {
-  if (loop.facts.trips > 0 || loop.wider_copies > 0) return loop.facts.trips;
-  return std::floor(loop.facts.source_trips / loop.facts.copies);
-}
-
-/// Loops with a constant count do not count, since another build may unroll them fully.
-std::vector<bool> holders_of_unknown_loops(const Function& function) {
-  std::vector<bool> holds(function.loops.size());
-  for (LoopIndex index = holds.size(); index-- > 0;)
-    if (const Loop& loop = function.loops[index]; loop.parent != no_loop)
-      if (holds[index] || constant_trips(loop) == 0) holds[loop.parent] = true;
-  return holds;
-}
+/// The source's iterations of a loop whose count is not known. LLVM's own heuristics assume as
+/// many, and it ranks functions better than the predicted probabilities do.
+constexpr double usual_iterations = 32;
 
 /// The machine code's trips for that many iterations of the source. A narrower version of a loop
 /// gets only what the wider one leaves over.
 double trips_for(double iterations, const Loop& loop) {
   const double wider = loop.wider_copies;
-  return (wider == 0 ? iterations : std::min(iterations, wider / 2)) / loop.facts.copies;
+  return std::max(
+      1.0, (wider == 0 ? iterations : std::min(iterations, wider / 2)) / loop.metadata.copies);
 }
 
-/// Whether it runs until a counter meets a limit, and the compiler's frequencies are no guide to
-/// how long that takes.
-bool takes_usual_iterations(const Loop& loop, const Function& function) {
-  const bool is_transformed = loop.facts.copies > 1 || loop.wider_copies > 0;
-  return has_one_exit_test(loop, function) &&
-         (is_transformed || (loop.facts.is_counted && loop.trips < usual_iterations));
+/// The machine code's trips, if the compiler knew them or a bound on them, and else 0.
+double constant_trips(const Loop& loop) {
+  if (loop.metadata.trips > 0 || loop.wider_copies > 0) return loop.metadata.trips;
+  return std::floor(loop.metadata.source_trips / loop.metadata.copies);
 }
 
-const TripCount* given_for(const Loop& loop, const Function& function, std::span<TripCount> given) {
-  const bool is_known = loop.trip_source == TripSource::constant;
+/// LLVM 22 leaves some versions of a loop with the weights of the source's, and this corrects them.
+double profiled_trips(const Loop& loop, const flow::Function& function) {
+  double trips = counted_trips(loop, function);
+  // One is a loop that it unrolls with a prologue. Weights are rounded, hence the tolerance.
+  constexpr double tolerance = 1.25;
+  const flow::LoopMetadata& metadata = loop.metadata;
+  const double iterations =
+      function.blocks[loop.header].count / function.entry_count * metadata.copies;
+  if (metadata.copies > 1 && loop.wider_copies == 0 && metadata.iterations > 0 &&
+      iterations > tolerance * metadata.iterations)
+    trips *= metadata.iterations / iterations;
+  // The other is the vectorizer's second, narrower loop.
+  const bool is_too_long = loop.wider_copies > 0 && trips * metadata.copies > loop.wider_copies;
+  return is_too_long ? trips_for(loop.wider_copies, loop) : std::max(trips, 1.0);
+}
+
+Trips own_trips(const Loop& loop, const flow::Function& function) {
+  if (!function.is_counted() && loop.exits.empty()) return {1, TripSource::endless};
+  const Trips usual = function.is_counted()
+                          ? Trips{profiled_trips(loop, function), TripSource::profile}
+                          : Trips{trips_for(usual_iterations, loop), TripSource::assumed};
+  const double constant = std::min(constant_trips(loop), most_trips);
+  if (constant < 1 || (loop.metadata.is_bound && constant >= usual.count)) return usual;
+  return {constant, TripSource::constant, !loop.metadata.is_bound};
+}
+
+const TripCount* given_for(const Loop& loop, TripSource source, const flow::Function& function,
+                           const flow::Module& module, std::span<const TripCount> given) {
+  enum Rank { does_not_apply, for_all, for_function, for_line };
   const auto rank = [&](const TripCount& count) {
     const std::string place = std::filesystem::path(count.loops).filename();
-    if (place == function.name_of(loop) || place == function.name_of(loop.closing)) return 3;
-    if (count.loops.empty()) return is_known || loop.trip_source == TripSource::profile ? 0 : 1;
-    return function.is_called(count.loops) && !is_known ? 2 : 0;
+    if (place == loop.name || place == module.name_of(loop.closing)) return for_line;
+    if (source == TripSource::constant) return does_not_apply;
+    if (count.loops.empty()) return source == TripSource::profile ? does_not_apply : for_all;
+    return flow::answers_to(flow::demangled(function.symbol), count.loops) ? for_function
+                                                                           : does_not_apply;
   };
   const auto best = std::ranges::max_element(given, {}, rank);
-  for (TripCount& count : given) count.was_used |= rank(count) > 0;
-  return best == given.end() || rank(*best) == 0 ? nullptr : &*best;
+  return best == given.end() || rank(*best) == does_not_apply ? nullptr : &*best;
 }
 
 }  // namespace
@@ -73,36 +84,27 @@ TripCount parse_trip_count(const std::string& text) {
   return count;
 }
 
-void settle_trip_counts(Function& function, std::span<TripCount> given) {
-  const bool is_counted = function.is_counted();
-  if (function.code->is_saturated) flow_from_probabilities(function);
-  for (Loop& loop : function.loops) {
-    const double entries = entries_of(loop, function);
-    loop.trips = entries > 0 ? std::max(function.flow.blocks[loop.header] / entries, 1.0) : 1;
-    loop.trip_source = is_counted ? TripSource::profile : TripSource::assumed;
-    if (const double trips = mended_trips(loop, function); trips != loop.trips)
-      set_trips(loop, trips, function);
-  }
-  if (has_conditional_tail_call(function)) spread_flow(function);
-  if (!is_counted) prefer_widest_versions(function);
+const char* to_string(TripSource source) {
+  constexpr std::array names = {"assumed", "profile", "constant", "user", "endless"};
+  return names[static_cast<std::size_t>(source)];
+}
 
-  const std::vector<bool> holds_unknown = holders_of_unknown_loops(function);
-  for (LoopIndex index = 0; index < function.loops.size(); ++index) {
-    Loop& loop = function.loops[index];
-    const auto settle = [&](TripSource source, double trips) {
-      loop.trip_source = source;
-      set_trips(loop, std::clamp(trips, 1.0, most_trips), function);
-    };
-    const double constant = constant_trips(loop);
-    if (!is_counted && exiting_blocks(loop, function).empty())
-      settle(TripSource::endless, 1);
-    else if (constant > 0 && (!loop.facts.is_bound || constant < loop.trips))
-      settle(TripSource::constant, constant);
-    else if (!is_counted && !holds_unknown[index] && takes_usual_iterations(loop, function))
-      settle(TripSource::assumed, trips_for(usual_iterations, loop));
-    if (const TripCount* count = given_for(loop, function, given))
-      settle(TripSource::user, trips_for(count->iterations, loop));
+double counted_trips(const Loop& loop, const flow::Function& function) {
+  double entries = loop.contains(0) ? function.entry_count : 0;
+  for (const BlockIndex block : loop.blocks)
+    entries += flow::count_entering(function.graph, loop, block);
+  return entries > 0 ? std::max(function.blocks[loop.header].count / entries, 1.0) : 1;
+}
+
+std::vector<Trips> find_trips(const LoopNest& nest, const flow::Function& function,
+                              const flow::Module& module, std::span<const TripCount> given) {
+  std::vector<Trips> all;
+  for (const Loop& loop : nest.loops) {
+    Trips& trips = all.emplace_back(own_trips(loop, function));
+    if (const TripCount* count = given_for(loop, trips.source, function, module, given))
+      trips = {trips_for(count->iterations, loop), TripSource::user, true, count};
   }
+  return all;
 }
 
 }  // namespace cyclecast::estimate

@@ -1,6 +1,6 @@
 cyclecast_library(report batch_csv.cpp comparison.cpp csv.cpp explanation_text.cpp
   prediction_json.cpp prediction_text.cpp
-  USES cyclecast_pipeline)
+  USES cyclecast_regions)
 
 # What is printed once, after work that takes far longer.
 cyclecast_library(summaries

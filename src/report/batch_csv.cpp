@@ -34,7 +34,7 @@ void append_row(const input::BatchRow& row, const Prediction& prediction, std::s
 
 }  // namespace
 
-pipeline::BatchOutput batch_csv(std::FILE* out) {
+estimate::BatchOutput batch_csv(std::FILE* out) {
   return {append_row, append_bad_row, [out, is_first = true](std::string_view rows) mutable {
             if (std::exchange(is_first, false))
               std::fputs("hex,cycles,latency,bottleneck,mode,placeholder,error\n", out);

@@ -3,11 +3,11 @@
 
 #include <cstdio>
 
-#include "pipeline/batch.h"
+#include "estimate/regions/batch.h"
 
 namespace cyclecast::report {
 
 /// The header is written with the first rows, so a table that cannot be read prints nothing.
-pipeline::BatchOutput batch_csv(std::FILE* out);
+estimate::BatchOutput batch_csv(std::FILE* out);
 
 }  // namespace cyclecast::report

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <span>
 
-#include "training/blocks/evaluation.h"
+#include "calibration/blocks/evaluation.h"
 
 namespace cyclecast::report {
 

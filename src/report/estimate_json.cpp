@@ -5,11 +5,11 @@
 namespace cyclecast::report {
 namespace {
 
-using estimate::Function;
+using estimate::FunctionEstimate;
 
-void add_place(const Function& function, input::Place place, Json& json) {
+void add_place(const FunctionEstimate& function, flow::Place place, Json& json) {
   if (place.line == 0) return;
-  json["file"] = function.source_file(place);
+  json["file"] = function.module->source_files[place.file];
   json["line"] = place.line;
 }
 
@@ -18,34 +18,36 @@ void add_totals(const std::string& prefix, const estimate::Totals& totals, Json&
   json[prefix + "instructions"] = std::llround(totals.instructions);
 }
 
-Json loop_json(const Function& function, const estimate::Loop& loop) {
-  Json json = {{"address", function.blocks()[loop.header].address},
-               {"depth", loop.depth},
-               {"cycles", rounded(loop.cycles)},
-               {"cycles_per_iteration", rounded(function.cycles_per_iteration(loop))},
-               {"bottleneck", to_string(loop.bottleneck)},
-               {"trips", rounded(loop.trips)},
-               {"trip_source", to_string(loop.trip_source)},
-               {"copies", loop.facts.copies},
-               {"vector_width", loop.facts.vector_width}};
-  if (!loop.formula.empty()) json["formula"] = loop.formula;
-  if (function.is_counted()) json["total_cycles"] = rounded(function.code->calls * loop.cycles);
-  add_place(function, loop.place, json);
+Json loop_json(const estimate::LoopEstimate& loop) {
+  const FunctionEstimate& function = *loop.function;
+  Json json = {{"address", loop.address()},
+               {"depth", loop.code().depth},
+               {"cycles", rounded(loop.cycles())},
+               {"cycles_per_iteration", rounded(loop.cycles_per_iteration())},
+               {"bottleneck", to_string(loop.cost().bottleneck)},
+               {"trips", rounded(loop.trips().count)},
+               {"trip_source", to_string(loop.trips().source)},
+               {"copies", loop.code().metadata.copies},
+               {"vector_width", loop.code().metadata.vector_width}};
+  if (!loop.formula().empty()) json["formula"] = loop.formula();
+  if (function.code->is_counted())
+    json["total_cycles"] = rounded(function.code->calls * loop.cycles());
+  add_place(function, loop.code().place, json);
   return json;
 }
 
-Json cycles_json(const Function* function) {
-  return function && function->error.empty() ? Json(rounded(function->cycles)) : Json();
+Json cycles_json(const FunctionEstimate* function) {
+  return function && function->error.empty() ? Json(rounded(function->cycles())) : Json();
 }
 
-Json function_json(const Function& function) {
+Json function_json(const FunctionEstimate& function) {
   Json json = {{"name", function.name},
                {"cycles", cycles_json(&function)},
                {"symbol", function.code->symbol}};
-  add_place(function, function.place(), json);
-  json["frequencies"] = estimate::to_string(function.code->frequencies);
-  if (function.is_recorded()) json["object"] = function.code->object;
-  if (function.is_counted()) {
+  add_place(function, function.code->place(), json);
+  json["frequencies"] = estimate::to_string(function.code->count_source);
+  if (function.code->is_recorded()) json["object"] = function.code->object;
+  if (function.code->is_counted()) {
     json["calls"] = function.code->calls;
     add_totals("", estimate::totals_of(&function), json);
   }
@@ -53,16 +55,17 @@ Json function_json(const Function& function) {
     json["error"] = function.error;
     return json;
   }
-  json["self_cycles"] = rounded(function.self_cycles);
+  json["self_cycles"] = rounded(function.self_cycles());
   json["is_guess"] = function.is_guess();
-  if (!function.formula.empty()) json["formula"] = function.formula;
-  json["misprediction_cycles"] = rounded(function.misprediction_cycles);
-  json["unbounded"] = std::ranges::count(function.loops, estimate::TripSource::endless,
-                                         &estimate::Loop::trip_source) > 0;
+  if (!function.formulas.function.empty()) json["formula"] = function.formulas.function;
+  json["misprediction_cycles"] =
+      rounded(std::min(function.own.sum.mispredictions, function.self_cycles()));
+  json["unbounded"] = std::ranges::count(function.trips, estimate::TripSource::endless,
+                                         &estimate::Trips::source) > 0;
   json["loops"] = json["lines"] = Json::array();
-  for (const estimate::Loop* loop : estimate::loops_by_cycles(function))
-    json["loops"].push_back(loop_json(function, *loop));
-  for (const auto& [place, cycles] : estimate::cycles_by_line(function)) {
+  for (const estimate::LoopEstimate& loop : function.loops())
+    json["loops"].push_back(loop_json(loop));
+  for (const auto& [place, cycles] : function.lines()) {
     json["lines"].push_back({{"cycles", rounded(cycles)}});
     add_place(function, place, json["lines"].back());
   }
@@ -74,12 +77,12 @@ void add_run(const estimate::Run& run, Json& json) {
   add_totals("", run.totals, json);
   json["loops"] = json["lines"] = Json::array();
   for (const estimate::HotLoop& hot : run.loops) {
-    json["loops"].push_back({{"function", hot.function->name},
-                             {"address", hot.function->blocks()[hot.loop->header].address},
+    json["loops"].push_back({{"function", hot.loop.function->name},
+                             {"address", hot.loop.address()},
                              {"total_cycles", rounded(hot.cycles)},
                              {"iterations", std::llround(hot.iterations)},
-                             {"bottleneck", to_string(hot.loop->own_bottleneck)}});
-    add_place(*hot.function, hot.loop->place, json["loops"].back());
+                             {"bottleneck", to_string(hot.loop.cost().own_bottleneck)}});
+    add_place(*hot.loop.function, hot.loop.code().place, json["loops"].back());
   }
   for (const estimate::HotLine& hot : run.lines) {
     json["lines"].push_back(
@@ -100,11 +103,11 @@ Json change_json(const estimate::Change& change, bool has_counts) {
                {"change", percent(change.total())},
                {"cost_change", percent(change.cost)},
                {"frequency_change", percent(change.frequency)}};
-  if (!has_counts || !change.function().is_counted()) return json;
+  if (!has_counts || !change.function().code->is_counted()) return json;
   add_totals("old_", estimate::totals_of(change.before), json);
   add_totals("new_", estimate::totals_of(change.after), json);
   json["more_executions"] = rounded(change.more_executions);
-  json["dearer_executions"] = rounded(change.dearer_executions);
+  json["dearer_executions"] = rounded(change.costlier_executions);
   return json;
 }
 
@@ -121,13 +124,14 @@ void add_verdict(const estimate::Verdict& verdict, Json& json) {
   }
   json["rises"] = Json::array();
   for (const estimate::Rise& rise : verdict.rises) {
+    const bool fails = json["rises"].size() < verdict.failed_rises;
     json["rises"].push_back({{"function", rise.function->name},
                              {"unit", rise.unit},
                              {"old_cycles", rounded(rise.old_cycles)},
                              {"new_cycles", rounded(rise.new_cycles)},
                              {"change", rounded(rise.percent)},
-                             {"fails", rise.fails}});
-    add_place(*rise.function, rise.loop ? rise.loop->place : rise.function->place(),
+                             {"fails", fails}});
+    add_place(*rise.function, rise.loop ? rise.loop->place : rise.function->code->place(),
               json["rises"].back());
   }
   json["warnings"] = verdict.warnings;
@@ -158,7 +162,8 @@ void print_estimate_json(const Ranking& ranking, std::FILE* out) {
   Json heading = heading_of(ranking.estimate, ranking.estimate.notes);
   if (ranking.run) add_run(*ranking.run, heading);
   print_list(
-      heading, ranking.functions, [](const Function* one) { return function_json(*one); }, out);
+      heading, ranking.functions, [](const FunctionEstimate* one) { return function_json(*one); },
+      out);
 }
 
 void print_diff_json(const Diff& diff, std::FILE* out) {

@@ -11,9 +11,11 @@
 namespace cyclecast::report {
 namespace {
 
-using estimate::Function;
+using estimate::FunctionEstimate;
 
 constexpr std::size_t most_listed = 3;
+/// A smaller share would read 0%.
+constexpr double least_percent_listed = 0.5;
 
 void print_table(const Table& table, std::FILE* out) {
   std::vector<std::vector<std::string>> rows = table.rows;
@@ -28,29 +30,29 @@ void print_table(const Table& table, std::FILE* out) {
   }
 }
 
-void print_function(const Function& function, std::FILE* out) {
-  const input::Place place = function.place();
+void print_function(const FunctionEstimate& function, std::FILE* out) {
+  const flow::Place place = function.code->place();
   fmt::print(out, "\n{}{}: ", function.name,
-             place.line == 0 ? "" : fmt::format(" ({})", function.name_of(place)));
+             place.line == 0 ? "" : fmt::format(" ({})", function.module->name_of(place)));
   if (!function.error.empty()) return fmt::print(out, "no estimate: {}\n", function.error);
-  if (!function.formula.empty()) fmt::print(out, "{} cycles\n  ", function.formula);
-  fmt::print(out, "{:.1f} cycles per call{}, {:.1f} without callees\n", function.cycles,
-             guess_label(function), function.self_cycles);
-  const auto share = [&](double cycles) { return percent_of(cycles, function.self_cycles); };
-  const std::vector<const estimate::Loop*> loops = estimate::loops_by_cycles(function);
-  for (const estimate::Loop* loop : loops | std::views::take(most_listed))
-    fmt::print(out, "  {:3.0f}%  {}\n", share(loop->cycles), loop_summary(function, *loop));
-  if (share(function.misprediction_cycles) >= 0.5)
-    fmt::print(out, "  {:3.0f}%  mispredicted branches\n", share(function.misprediction_cycles));
-  const std::vector<estimate::LineCycles> lines = estimate::cycles_by_line(function);
+  if (!function.formulas.function.empty())
+    fmt::print(out, "{} cycles\n  ", function.formulas.function);
+  fmt::print(out, "{:.1f} cycles per call{}, {:.1f} without callees\n", function.cycles(),
+             guess_label(function), function.self_cycles());
+  const auto share = [&](double cycles) {
+    return std::min(percent_of(cycles, function.self_cycles()), 100.0);
+  };
+  const std::vector<estimate::LoopEstimate> loops = function.loops();
+  for (const estimate::LoopEstimate& loop : loops | std::views::take(most_listed))
+    fmt::print(out, "  {:3.0f}%  {}\n", share(loop.cycles()), loop_summary(loop));
+  if (share(function.own.sum.mispredictions) >= least_percent_listed)
+    fmt::print(out, "  {:3.0f}%  mispredicted branches\n", share(function.own.sum.mispredictions));
+  const std::vector<estimate::LineCycles> lines = function.lines();
   for (const estimate::LineCycles& line : lines | std::views::take(most_listed))
-    if (share(line.cycles) >= 0.5)
-      fmt::print(out, "  {:3.0f}%  line {}\n", share(line.cycles), function.name_of(line.place));
+    if (share(line.cycles) >= least_percent_listed)
+      fmt::print(out, "  {:3.0f}%  line {}\n", share(line.cycles),
+                 function.module->name_of(line.place));
   print_notes(function.notes, out);
-}
-
-std::string cycles_cell(const Function* function) {
-  return function && function->error.empty() ? fmt::format("{:.1f}", function->cycles) : "-";
 }
 
 /// Lists the changes in cycles per call of the functions that have no counts.
@@ -59,7 +61,7 @@ void print_guessed_changes(const Diff& diff, std::FILE* out) {
   const auto percent = [](double share) { return fmt::format("{:+.1f}%", share); };
   std::size_t unchanged = 0, count = 0;
   for (const estimate::Change& change : diff.changes) {
-    if (diff.verdict.run && change.function().is_counted()) continue;
+    if (diff.verdict.run && change.function().code->is_counted()) continue;
     if (count++ == 0) {
       fmt::print(out, "\nCycles per call, at guessed frequencies that the gate does not use\n");
       fmt::print(out, row, "old cycles", "new cycles", "change", "of cost", "frequency",
@@ -86,7 +88,11 @@ void print_guessed_changes(const Diff& diff, std::FILE* out) {
 
 }  // namespace
 
-const char* guess_label(const Function& function) {
+std::string cycles_cell(const FunctionEstimate* function) {
+  return function && function->error.empty() ? fmt::format("{:.1f}", function->cycles()) : "-";
+}
+
+const char* guess_label(const FunctionEstimate& function) {
   return function.is_guess() ? " (a guess)" : "";
 }
 
@@ -97,15 +103,16 @@ std::string estimate_basis(const estimate::Estimate& estimate) {
                      estimate::frequency_source(estimate));
 }
 
-std::string loop_summary(const Function& function, const estimate::Loop& loop) {
+std::string loop_summary(const estimate::LoopEstimate& loop) {
+  const unsigned copies = loop.code().metadata.copies;
+  const estimate::Trips& trips = loop.trips();
+  const bool shows_formula = !loop.formula().empty() && loop.function->formulas.function.empty();
   return fmt::format(
       "loop at {}{}: {:.2f} cycles per iteration, bottleneck: {}, {:.{}f} trips ({}){}",
-      function.name_of(loop),
-      loop.facts.copies > 1 ? fmt::format(", {} at a time", loop.facts.copies) : "",
-      function.cycles_per_iteration(loop), to_string(loop.bottleneck), loop.trips,
-      loop.trips < 10 ? 1 : 0, to_string(loop.trip_source),
-      loop.formula.empty() || !function.formula.empty() ? ""
-                                                        : fmt::format("; {} cycles", loop.formula));
+      loop.code().name, copies > 1 ? fmt::format(", {} at a time", copies) : "",
+      loop.cycles_per_iteration(), to_string(loop.cost().bottleneck), trips.count,
+      trips.count < 10 ? 1 : 0, to_string(trips.source),
+      shows_formula ? fmt::format("; {} cycles", loop.formula()) : "");
 }
 
 void print_estimate(const Ranking& ranking, std::FILE* out) {
@@ -123,7 +130,7 @@ void print_estimate(const Ranking& ranking, std::FILE* out) {
   }
   // A recording has every function of the C library that ran, and few of them matter.
   if (estimate.is_recorded() && !ranking.is_narrowed) return;
-  for (const Function* function : ranking.functions) print_function(*function, out);
+  for (const FunctionEstimate* function : ranking.functions) print_function(*function, out);
 }
 
 const char* status_of(const estimate::Change& change) {
@@ -149,11 +156,10 @@ std::vector<std::string> diff_notes(const Diff& diff) {
 }
 
 std::string rise_summary(const estimate::Rise& rise) {
-  const Function& function = *rise.function;
-  return fmt::format(
-      "{}{} rose by {:.1f}%, from {:.2f} to {:.2f} known cycles {}",
-      rise.loop ? fmt::format("the loop at {} in ", function.name_of(*rise.loop)) : "",
-      function.name, rise.percent, rise.old_cycles, rise.new_cycles, rise.unit);
+  const FunctionEstimate& function = *rise.function;
+  return fmt::format("{}{} rose by {:.1f}%, from {:.2f} to {:.2f} known cycles {}",
+                     rise.loop ? fmt::format("the loop at {} in ", rise.loop->name) : "",
+                     function.name, rise.percent, rise.old_cycles, rise.new_cycles, rise.unit);
 }
 
 void print_diff(const Diff& diff, std::FILE* out) {

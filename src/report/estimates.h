@@ -12,18 +12,22 @@ using estimate::Functions;
 /// What `estimate` has found.
 struct Ranking {
   const estimate::Estimate& estimate;
-  std::vector<const estimate::Function*> functions;
+  std::vector<const estimate::FunctionEstimate*> functions;
   std::optional<estimate::Run> run;  ///< It is set if there are counts.
   bool is_narrowed = false;          ///< The user has chosen the functions, or their number.
+  /// A page shows these, for the first functions.
+  std::vector<std::optional<estimate::ExplainedLoop>> hottest_loops;
 };
 
 /// Names the CPU, the model's source and the frequencies' source.
 std::string estimate_basis(const estimate::Estimate& estimate);
 /// An example is "loop at a.c:12: 4.00 cycles per iteration, bottleneck: ports, 20 trips
 /// (assumed)".
-std::string loop_summary(const estimate::Function& function, const estimate::Loop& loop);
+std::string loop_summary(const estimate::LoopEstimate& loop);
+/// Returns the cycles per call, or "-" if there are none.
+std::string cycles_cell(const estimate::FunctionEstimate* function);
 /// Returns " (a guess)" if the function's cycles per call are one, and else "".
-const char* guess_label(const estimate::Function& function);
+const char* guess_label(const estimate::FunctionEstimate& function);
 /// Returns `part` of `whole` in percent, and 0 of nothing.
 double percent_of(double part, double whole);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "report/timeline_columns.h"
 
 namespace cyclecast::report {
@@ -12,7 +14,14 @@ std::string bounds_text(const Explanation& explanation) {
   for (const auto& [kind, cycles] : explanation.bounds)
     text += fmt::format("  {:<18}{:6.2f}{}\n", to_string(kind), cycles,
                         kind == explanation.prediction.bottleneck ? "  <- bottleneck" : "");
-  text += fmt::format("  {:<18}{:+6.2f}\n", "contention", explanation.contention);
+  // A pace is not exact, and a tiny difference should not show as "-0.00".
+  text += fmt::format("  {:<18}{:+6.2f}\n", "lost on top",
+                      std::round(explanation.contention * 100) / 100 + 0.0F);
+  for (const auto& [cause, cycles] : explanation.losses)
+    text += fmt::format("  {:<18}{:6.2f}  to {}\n", "", cycles, cause);
+  for (const auto& [name, value, layer] : explanation.parameters)
+    text +=
+        fmt::format("  The bottleneck rests on {} = {:g} ({}).\n", name, value, to_string(layer));
   if (!explanation.port_pressures.empty()) text += "\n  cycles  ports\n";
   for (const auto& [ports, cycles] : explanation.port_pressures)
     text += fmt::format("  {:6.2f}  {}\n", cycles, ports);

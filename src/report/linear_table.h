@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "training/linear/table.h"
+#include "calibration/linear/table.h"
 
 namespace cyclecast::report {
 

@@ -11,7 +11,7 @@ namespace cyclecast::report {
 namespace {
 
 const char* mode_name(const timing::Measurement& measurement) {
-  return to_string(measurement.loop ? Mode::loop : Mode::unrolled);
+  return to_string(measurement.mode);
 }
 
 const char* doubt_about(const timing::Measurement& measurement) {

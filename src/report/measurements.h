@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "flow/region.h"
+#include "program/flow/region.h"
 #include "timing/measure.h"
 
 namespace cyclecast::report {

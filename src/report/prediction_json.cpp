@@ -13,6 +13,11 @@ void add_explanation(const Explanation& explanation, Json& block) {
                          {"cycles", rounded(explanation.next_bound.cycles)}};
   block["advice"] = explanation.advice;
   block["contention"] = rounded(explanation.contention);
+  block["losses"] = Json::object();
+  for (const auto& [cause, cycles] : explanation.losses) block["losses"][cause] = rounded(cycles);
+  block["parameters"] = Json::object();
+  for (const auto& [name, value, layer] : explanation.parameters)
+    block["parameters"][name] = {{"value", rounded(value)}, {"layer", to_string(layer)}};
   block["port_pressure"] = Json::object();
   for (const auto& [ports, cycles] : explanation.port_pressures)
     block["port_pressure"][ports] = rounded(cycles);
@@ -51,6 +56,7 @@ Json block_json(const flow::Region& region, const Answer& answer, const Model& m
   if (const std::optional<Prediction>& prediction = answer.prediction) {
     block["mode"] = to_string(prediction->mode);
     block["cycles"] = rounded(prediction->cycles);
+    block["method"] = method_name(answer.is_simulated);
     block["latency"] = rounded(prediction->latency);
     block["bottleneck"] = to_string(prediction->bottleneck);
     block["placeholder"] = prediction->has_placeholder;
@@ -74,13 +80,17 @@ void print_json(const Predictions& predictions, std::FILE* out) {
   Json models;
   for (const Model& model : predictions.models) {
     cpus += (cpus.empty() ? "" : ",") + model.cpu();
-    models.push_back({{"cpu", model.cpu()}, {"source", model.source()}, {"note", model.note()}});
+    models.push_back({{"cpu", model.cpu()},
+                      {"source", model.source()},
+                      {"check", cost::ModelAccess::costs(model).identity.check},
+                      {"note", model.note()}});
   }
   if (predictions.is_first)
     fmt::print(out, R"({{"cpu":{},"models":{},{}"blocks":[)", json_text(cpus), json_text(models),
                predictions.profile_unit.empty()
                    ? ""
-                   : R"("share_of":")" + predictions.profile_unit + "\",");
+                   : fmt::format(R"("share_of":"{}","events":{},)", predictions.profile_unit,
+                                 json_text(predictions.profile_events)));
   // A block at a time: a large library has too many to hold as JSON.
   const char* separator = predictions.is_first ? "\n" : ",\n";
   for (const auto& [region, answers] : predictions.regions)

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view assumptions =
     "Assumed: {}branches are predicted, different pointers do not alias, no value is\n"
-    "denormal, and the upper halves of the vector registers are clean.\n";
+    "denormal, and no other code has left the upper halves of the vector registers in use.\n";
 
 void print_answer(const flow::Region& region, const Answer& answer, const Model& model,
                   bool shows_explanation, std::FILE* out) {
@@ -18,8 +18,9 @@ void print_answer(const flow::Region& region, const Answer& answer, const Model&
   const Prediction& prediction = *answer.prediction;
   fmt::print(out, "{:.2f} cycles per iteration, bottleneck: {}, on {}\n", prediction.cycles,
              to_string(prediction.bottleneck), model_title(model));
-  fmt::print(out, "  {}: {}, {} bytes, latency {:.2f}\n", title_of(region),
-             to_string(prediction.mode), region.bytes.size(), prediction.latency);
+  fmt::print(out, "  {}: {}, {} bytes, latency {:.2f}, from the {}\n", title_of(region),
+             to_string(prediction.mode), region.bytes.size(), prediction.latency,
+             method_name(answer.is_simulated));
   print_notes(region.notes, out);
   print_notes(answer.notes, out);
   if (!answer.explanation) return;
@@ -39,10 +40,14 @@ void print_footnotes(const Predictions& predictions, std::FILE* out) {
   if (!predictions.profile_unit.empty())
     fmt::print(out, "A share of the run is of its {}, without callees and inner loops.\n",
                predictions.profile_unit);
+  if (!predictions.profile_events.empty())
+    fmt::print(out, "The samples are of {}.\n", fmt::join(predictions.profile_events, " and "));
   if (predictions.shows_explanations)
     fmt::print(out, assumptions, predictions.loads_hit ? "loads hit L1, " : "");
   for (const Model& model : predictions.models) {
-    if (predictions.models.size() > 1) fmt::print(out, "{}: {}\n", model.cpu(), model.source());
+    if (predictions.models.size() > 1)
+      fmt::print(out, "{}: {}\n", model.cpu(),
+                 source_and_check(cost::ModelAccess::costs(model).identity));
     if (!model.note().empty()) fmt::print(out, "{}: {}.\n", model.cpu(), model.note());
   }
 }

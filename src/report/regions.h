@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "flow/region.h"
+#include "program/flow/region.h"
 #include "support/stored_file.h"
 
 namespace cyclecast::report {

@@ -10,6 +10,8 @@ namespace cyclecast::report {
 namespace {
 
 constexpr std::size_t most_loops_and_lines = 10;
+/// A smaller share of a loop's cycles is within the error of the guess at its mispredictions.
+constexpr double least_percent_mispredicted = 10;
 
 /// An example is "1,234,567".
 std::string grouped(double count) {
@@ -22,7 +24,7 @@ std::string signed_percent(double share) {
   return fmt::format("{:+.1f}%", std::round(10 * share) / 10 + 0.0);
 }
 
-std::string name_and_object(const estimate::Function& function) {
+std::string name_and_object(const estimate::FunctionEstimate& function) {
   if (function.code->object.empty()) return function.name;
   return fmt::format("{} [{}]", function.name,
                      std::filesystem::path(function.code->object).filename().string());
@@ -41,28 +43,29 @@ std::vector<Table> run_tables(Functions functions, const estimate::Run& run, std
   };
   Table ranked{"Functions, without their callees",
                {"share", "cycles", "instructions", "calls", "function"}};
-  for (const estimate::Function* function : functions | std::views::take(most))
+  for (const estimate::FunctionEstimate* function : functions | std::views::take(most))
     if (const estimate::Totals own = estimate::totals_of(function); function->code->calls > 0)
       ranked.rows.push_back({share(own.cycles), grouped(own.cycles), grouped(own.instructions),
                              grouped(function->code->calls), name_and_object(*function)});
   Table loops{"Loops, without their callees and inner loops",
               {"share", "cycles", "iterations", "each", "loop"}};
   for (const estimate::HotLoop& hot : run.loops | std::views::take(most_loops_and_lines)) {
-    const double mispredicted =
-        percent_of(hot.loop->own_misprediction_cycles, hot.loop->own_cycles);
+    const estimate::LoopCycles& cost = hot.loop.cost();
+    const double mispredicted = percent_of(cost.own.mispredictions, cost.own.total());
     loops.rows.push_back(
         {share(hot.cycles), grouped(hot.cycles), grouped(hot.iterations),
          fmt::format("{:.2f}", hot.cycles / hot.iterations),
-         fmt::format(
-             "{} in {}, bottleneck: {}{}", hot.function->name_of(*hot.loop), hot.function->name,
-             to_string(hot.loop->own_bottleneck),
-             mispredicted < 10 ? "" : fmt::format(", {:.0f}% in mispredictions", mispredicted))});
+         fmt::format("{} in {}, bottleneck: {}{}", hot.loop.code().name, hot.loop.function->name,
+                     to_string(cost.own_bottleneck),
+                     mispredicted < least_percent_mispredicted
+                         ? ""
+                         : fmt::format(", {:.0f}% in mispredictions", mispredicted))});
   }
   Table lines{"Lines", {"share", "cycles", "line"}};
   for (const estimate::HotLine& hot : run.lines | std::views::take(most_loops_and_lines))
     lines.rows.push_back(
         {share(hot.cycles), grouped(hot.cycles),
-         fmt::format("{} in {}", hot.function->name_of(hot.place), hot.function->name)});
+         fmt::format("{} in {}", hot.function->module->name_of(hot.place), hot.function->name)});
   std::vector<Table> tables = {ranked, loops, lines};
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
@@ -97,7 +100,7 @@ std::vector<Table> run_change_tables(const Diff& diff) {
     functions.rows.push_back(
         {grouped(old.cycles), grouped(now.cycles), signed_percent(share(change.run_cycles())),
          signed_percent(share(change.more_executions)),
-         signed_percent(share(change.dearer_executions)),
+         signed_percent(share(change.costlier_executions)),
          signed_percent(percent_of(now.instructions - old.instructions, run.before.instructions)),
          change.function().name + (!change.before  ? " (added)"
                                    : !change.after ? " (removed)"

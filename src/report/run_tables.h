@@ -17,7 +17,7 @@ std::string run_summary(const estimate::Totals& totals);
 /// These rank the first `most` functions, and the hottest loops and lines.
 std::vector<Table> run_tables(Functions functions, const estimate::Run& run, std::size_t most);
 
-/// Returns a sentence on whether the executions have become more, or dearer.
+/// Returns a sentence on whether the executions have become more, or more expensive.
 std::string run_change_summary(const Diff& diff);
 /// These have the totals of both runs, and the functions that have changed most.
 std::vector<Table> run_change_tables(const Diff& diff);

@@ -16,6 +16,8 @@ constexpr int version = 1;
 /// and these low bits are the number of the innermost loop around it, counted from 1.
 constexpr unsigned loop_bits = 12;
 constexpr std::uint32_t most_loops = (1U << loop_bits) - 1;
+/// This bit of a tag sets such a discriminator apart from those that LLVM writes.
+constexpr std::uint32_t tag_marker = 1U << 31;
 
 /// Code without debug information is given lines in this file, so that it has a line table.
 constexpr std::string_view no_source = "<no source>";

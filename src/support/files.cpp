@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <random>
 
 #include "support/error.h"
 #include "support/postponed_signals.h"
@@ -20,17 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr mode_t usual_mode = 0666;
 
-/// Unlike fs::canonical, this also follows a link to a file that is yet to be made.
-fs::path behind_links(fs::path path) {
-  constexpr int most_links = 40;
-  std::error_code unreadable;
-  for (int links = 0; fs::is_symlink(path, unreadable); ++links) {
-    if (links == most_links) fail("{}: cannot write: {}", path.string(), std::strerror(ELOOP));
-    path = path.parent_path() / fs::read_symlink(path);
-  }
-  return path;
-}
-
 /// Each of these two returns 0 or an error's number.
 int write_in_place(int descriptor, std::string_view contents) {
   const int error = descriptor >= 0 && write_all(descriptor, contents) ? 0 : errno;
@@ -41,9 +31,11 @@ int write_in_place(int descriptor, std::string_view contents) {
 int replace(const fs::path& path, std::string_view contents) {
   std::error_code ignored;  // Whatever goes wrong here, opening the file reports it.
   fs::create_directories(path.parent_path(), ignored);
-  const std::string temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
   const PostponedSignals until_renamed;
-  const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, usual_mode);
+  // Unlike mkstemp, this gives the file the mode that the user's umask asks for.
+  const std::string temporary =
+      path.parent_path() / fmt::format(".cyclecast-{:x}.tmp", std::random_device()());
+  const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, usual_mode);
   if (file < 0) return errno;
   if (struct stat old{}; stat(path.c_str(), &old) == 0) fchmod(file, old.st_mode & ALLPERMS);
   const bool is_done = write_all(file, contents) && fsync(file) == 0 &&
@@ -52,6 +44,11 @@ int replace(const fs::path& path, std::string_view contents) {
   close(file);
   if (!is_done) std::remove(temporary.c_str());
   return error;
+}
+
+bool is_standard_output(const std::string& path) {
+  std::error_code missing;
+  return fs::equivalent(path, "/proc/self/fd/1", missing);
 }
 
 }  // namespace
@@ -97,12 +94,28 @@ bool write_all(int descriptor, std::string_view contents) {
   return true;
 }
 
+bool is_written_in_place(const std::string& path) {
+  std::error_code missing;
+  return fs::is_other(path, missing) || is_standard_output(path);
+}
+
+std::string behind_links(const std::string& link) {
+  constexpr int most_links = 40;  // Linux follows no more.
+  std::error_code unreadable;
+  fs::path path = link;
+  for (int links = 0; fs::is_symlink(path, unreadable); ++links) {
+    if (links == most_links) fail("{}: cannot write: {}", link, std::strerror(ELOOP));
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
 void write_file_atomically(const std::string& path, std::string_view contents) {
   std::error_code missing;
   int error = 0;
   if (fs::is_other(path, missing)) {
     error = write_in_place(open(path.c_str(), O_WRONLY | O_CLOEXEC), contents);
-  } else if (fs::equivalent(path, "/proc/self/fd/1", missing)) {
+  } else if (is_standard_output(path)) {
     // Replacing the file that standard output goes to would lose all else that is printed.
     std::fflush(stdout);
     error = write_in_place(dup(STDOUT_FILENO), contents);

@@ -42,4 +42,10 @@ bool write_all(int descriptor, std::string_view contents);
 /// pipe is written to as it is.
 void write_file_atomically(const std::string& path, std::string_view contents);
 
+/// Whether that function would write into the file as it is, and replace nothing.
+bool is_written_in_place(const std::string& path);
+
+/// Unlike std::filesystem::canonical, this also follows a link to a file that is yet to be made.
+std::string behind_links(const std::string& link);
+
 }  // namespace cyclecast

@@ -1,39 +1,30 @@
+// What happens when a signal such as SIGINT or SIGTERM is about to end the process.
 #pragma once
 
-#include <array>
 #include <csignal>
-#include <mutex>
 
 namespace cyclecast {
 
 /// While one of these lives, a signal that would end the process waits, whichever thread gets it.
-/// Only one lives at a time, so a second thread waits for the first.
+/// They nest, but only one thread has any at a time, so they also serve as a lock. Once such a
+/// signal is being handled, the constructor never returns. A signal that the program ignores, or
+/// handles itself, is left to it.
 class PostponedSignals {
  public:
-  PostponedSignals() {
-    struct sigaction note{};
-    note.sa_handler = [](int signal) { received_signal = signal; };
-    note.sa_flags = SA_RESTART;
-    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &note, &before_[i]);
-  }
+  PostponedSignals();
   PostponedSignals(const PostponedSignals&) = delete;
   PostponedSignals& operator=(const PostponedSignals&) = delete;
+  ~PostponedSignals();
 
-  ~PostponedSignals() {
-    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &before_[i], nullptr);
-    const int signal = received_signal;
-    received_signal = 0;
-    // A write past the limit on file size also fails, and its message says more than the signal.
-    if (signal != 0 && signal != SIGXFSZ) std::raise(signal);
-  }
+  /// The thread's earlier signal mask, which a child process should start with.
+  const sigset_t& earlier_mask() const { return earlier_mask_; }
 
  private:
-  static constexpr std::array signals = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
-  static inline volatile std::sig_atomic_t received_signal = 0;
-  static inline std::mutex one_at_a_time;
-
-  std::lock_guard<std::mutex> lock_{one_at_a_time};
-  std::array<struct sigaction, signals.size()> before_;
+  sigset_t earlier_mask_;
 };
+
+/// Sets the one function that runs before such a signal ends the process. It runs in the signal's
+/// handler, so it may make only system calls.
+void before_fatal_signal(void (*action)(const siginfo_t&));
 
 }  // namespace cyclecast

@@ -66,7 +66,7 @@ std::vector<Measurement> measure(std::span<const Bytes> blocks, const Options& o
     }
   }
   for (std::size_t index = 0; index < blocks.size(); ++index) {
-    results[index].loop = is_loop(blocks[index]);
+    results[index].mode = mode_of(blocks[index]);
     // The core may since have shown itself wider than it seemed then.
     if (!gate.admits(widths[index])) results[index].calm = results[index].clean = false;
   }

@@ -1,6 +1,8 @@
 // Times blocks on this CPU with nothing but the time-stamp counter. See docs/measuring.md.
 #pragma once
 
+#include <cyclecast/types.hpp>
+
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -15,7 +17,7 @@
 namespace cyclecast::timing {
 
 /// This rises with every change to the harness that would change its figures.
-inline constexpr int protocol_version = 2;
+inline constexpr int protocol_version = 3;
 
 /// Processes whose readings have a larger spread than this disagree, and the figure is not clean.
 inline constexpr double largest_clean_spread = 0.03;
@@ -45,7 +47,7 @@ struct Measurement {
   double spread = 0;  ///< This is the readings' mean distance from `cycles`, as a fraction of it.
   double least = 0;   ///< The readings range from `least` to `most`.
   double most = 0;
-  bool loop = false;               ///< The block ends in a jump to its own start.
+  Mode mode = Mode::unrolled;      ///< This is how the block was repeated.
   bool calm = false;               ///< No other thread shared the core meanwhile.
   bool clean = false;              ///< The core was calm, and the processes agree.
   std::vector<std::string> notes;  ///< Each is a sentence on something that the harness changed.

@@ -1,5 +1,6 @@
 // Stands in for the harness where x86-64 code cannot run.
 #include "support/error.h"
+#include "timing/machine.h"
 #include "timing/measure.h"
 
 namespace cyclecast::timing {
@@ -7,6 +8,8 @@ namespace cyclecast::timing {
 std::vector<Measurement> measure(std::span<const Bytes> /*blocks*/, const Options& /*options*/) {
   fail("timing blocks needs an x86-64 CPU; on this one they can only be predicted");
 }
+
+Machine host_machine() { return {}; }
 
 bool store_bypass_is_disabled() { return false; }
 

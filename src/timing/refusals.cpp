@@ -45,7 +45,7 @@ std::string refusal(const x86::Decoded& decoded, const x86::Features& features) 
   if (info.meta.category == ZYDIS_CATEGORY_INTERRUPT) return "is a trap or a system call";
   if (is_privileged(info)) return "is a privileged instruction";
   if (changes_harness_state(decoded)) return "changes state that the harness relies on";
-  const std::string needs = x86::needed_features(info);
+  const std::string needs = x86::needed_features(decoded);
   if (const auto missing = x86::missing_feature(needs, features); !missing.empty())
     return fmt::format("needs {}, which this CPU lacks", missing);
   return "";

@@ -18,10 +18,11 @@ namespace {
 Status decode_with_zydis(ByteView code, Decoded& decoded, Instruction& instruction) noexcept {
   const ZyanStatus status = decode_full(code, decoded);
   if (status == ZYDIS_STATUS_NO_MORE_DATA) return Status::cut_off_instruction;
-  if (ZYAN_FAILED(status))
-    return newer_extension(code).empty() ? Status::invalid_instruction : Status::extension_too_new;
-  const std::optional<FormId> form = form_of(decoded);
-  if (!form) return Status::invalid_instruction;
+  // A later Zydis decodes some instructions that have no form.
+  const std::optional<FormId> form = ZYAN_SUCCESS(status) ? form_of(decoded) : std::nullopt;
+  if (!form)
+    return unsupported_extension(code).empty() ? Status::invalid_instruction
+                                               : Status::extension_too_new;
   instruction = describe(decoded, *form);
   return Status::ok;
 }

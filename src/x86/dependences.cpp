@@ -116,15 +116,12 @@ void add_memory(const ZydisDecodedInstruction& info, const ZydisDecodedOperand& 
 /// own there too: a scalar operation only copies its upper lanes.
 void treat_first_source_as_destination(const Decoded& decoded, Instruction& instruction) {
   Operands& operands = instruction.operands;
-  const auto is_vector = [](Location where) {
-    return where >= location::first_vector && where < location::x87_status;
-  };
   const auto is_data = [](const ZydisDecodedOperand& operand) {
     return operand.type != ZYDIS_OPERAND_TYPE_IMMEDIATE &&
            operand.encoding != ZYDIS_OPERAND_ENCODING_MASK;
   };
-  const auto first = std::ranges::find_if(operands.sources, is_vector);
-  if (instruction.has(reads_destination | merges) || !is_vector(operands.destination) ||
+  const auto first = std::ranges::find_if(operands.sources, is_vector_register);
+  if (instruction.has(reads_destination | merges) || !is_vector_register(operands.destination) ||
       first == operands.sources.end() ||
       std::ranges::count_if(decoded.visible_operands(), is_data) < 3)
     return;

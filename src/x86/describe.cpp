@@ -18,10 +18,10 @@ std::uint32_t control_traits(const ZydisDecodedInstruction& info) {
     case ZYDIS_CATEGORY_PUSH: return pushes;
     case ZYDIS_CATEGORY_POP: return pops;
     case ZYDIS_CATEGORY_CALL: return pushes | always_jumps;
-    case ZYDIS_CATEGORY_RET: return pops | always_jumps;
+    case ZYDIS_CATEGORY_RET: return pops | always_jumps | returns;
     case ZYDIS_CATEGORY_UNCOND_BR: return always_jumps | direct;
     case ZYDIS_CATEGORY_COND_BR: return conditional_jump | direct;
-    default: return 0;
+    default: return info.mnemonic == ZYDIS_MNEMONIC_LFENCE ? fences : no_trait;
   }
 }
 
@@ -131,6 +131,39 @@ std::uint32_t renaming_traits(const Decoded& decoded, const Instruction& instruc
   }
 }
 
+/// The list of operations is that of AMD's optimization guide for Zen 5.
+std::uint32_t update_traits(const Decoded& decoded, const Instruction& instruction) {
+  if (instruction.has(loads | stores | may_keep_flags) || decoded.info.operand_width < 32)
+    return no_trait;
+  if (is_one_of(decoded, {ZYDIS_MNEMONIC_ADC, ZYDIS_MNEMONIC_SBB}))
+    return fuses_with_move | (instruction.immediate_size == 1 ? adds_carry : no_trait);
+  return is_one_of(decoded,
+                   {ZYDIS_MNEMONIC_ADD, ZYDIS_MNEMONIC_SUB, ZYDIS_MNEMONIC_AND, ZYDIS_MNEMONIC_OR,
+                    ZYDIS_MNEMONIC_XOR, ZYDIS_MNEMONIC_INC, ZYDIS_MNEMONIC_DEC, ZYDIS_MNEMONIC_NOT,
+                    ZYDIS_MNEMONIC_SHL, ZYDIS_MNEMONIC_SHR, ZYDIS_MNEMONIC_SAR})
+             ? fuses_with_move
+             : no_trait;
+}
+
+std::uint8_t vector_use_of(const Decoded& decoded) {
+  if (is_one_of(decoded, {ZYDIS_MNEMONIC_VZEROUPPER, ZYDIS_MNEMONIC_VZEROALL})) return clears_upper;
+  // Legacy SSE cannot name the registers past these, so their upper halves never matter.
+  constexpr int legacy_registers = 16;
+  std::uint8_t use = 0;
+  for (const ZydisDecodedOperand& operand : decoded.visible_operands()) {
+    if (operand.type != ZYDIS_OPERAND_TYPE_REGISTER) continue;
+    const ZydisRegisterClass kind = ZydisRegisterGetClass(operand.reg.value);
+    const bool is_wide = kind == ZYDIS_REGCLASS_YMM || kind == ZYDIS_REGCLASS_ZMM;
+    if (!is_wide && kind != ZYDIS_REGCLASS_XMM) continue;
+    use |= decoded.info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY ? legacy_sse : avx;
+    if (kind == ZYDIS_REGCLASS_ZMM) use |= uses_512_bits;
+    if (is_wide && (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) &&
+        ZydisRegisterGetId(operand.reg.value) < legacy_registers)
+      use |= dirties_upper;
+  }
+  return use;
+}
+
 Indexed indexed_access(const ZydisDecodedInstruction& info, const Instruction& instruction) {
   // A gather's or a scatter's index is a vector, and is part of its form's cost.
   if (instruction.operands.index >= location::none || !instruction.has(loads | stores))
@@ -201,7 +234,12 @@ Instruction describe(const Decoded& decoded, FormId form) noexcept {
   instruction.indexed = indexed_access(info, instruction);
   instruction.x87_pushes = x87_pushes(decoded);
   instruction.arithmetic = arithmetic_of(decoded, instruction);
-  instruction.traits |= renaming_traits(decoded, instruction);
+  instruction.traits |= renaming_traits(decoded, instruction) | update_traits(decoded, instruction);
+  instruction.alignment_mask = instruction.has(may_cross_lines) ? instruction.access_size - 1 : 0;
+  if (instruction.has(loads | stores))
+    instruction.address_registers =
+        (set_of(instruction.operands.base) | set_of(instruction.operands.index)) & location::gprs;
+  instruction.vector_use = vector_use_of(decoded);
   return instruction;
 }
 

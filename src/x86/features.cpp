@@ -44,7 +44,14 @@ bool runs_anywhere(ZydisMnemonic mnemonic) {
 
 }  // namespace
 
-std::string needed_features(const ZydisDecodedInstruction& instruction) {
+bool is_reserved_nop(const ZydisDecodedInstruction& instruction) noexcept {
+  return instruction.mnemonic == ZYDIS_MNEMONIC_NOP && instruction.opcode == 0x0d;
+}
+
+std::string needed_features(const Decoded& decoded) {
+  if (decoded.newer) return std::string(decoded.newer->feature);
+  const ZydisDecodedInstruction& instruction = decoded.info;
+  if (is_reserved_nop(instruction)) return std::string(reserved_nop_feature);
   if (runs_anywhere(instruction.mnemonic)) return "";
   const std::string_view set = ZydisISASetGetString(instruction.meta.isa_set);
   const bool narrow = set.starts_with("AVX512") && (set.ends_with("128") || set.ends_with("256"));

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "x86/features.h"
+
 namespace cyclecast::x86 {
 namespace {
 
@@ -41,7 +43,8 @@ std::string_view mask_name(const ZydisDecodedInstruction& info) {
 FormName::FormName(const Decoded& decoded) noexcept {
   const ZydisDecodedInstruction& info = decoded.info;
   append(prefix_name(info));
-  append(ZydisMnemonicGetString(info.mnemonic));
+  append(decoded.mnemonic());
+  if (is_reserved_nop(info)) append(" reserved");
   if (info.mnemonic == ZYDIS_MNEMONIC_NOP) return;  // Its operands are only padding.
 
   std::size_t immediates = 0;

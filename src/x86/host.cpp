@@ -11,6 +11,7 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#include <sched.h>
 #endif
 
 namespace cyclecast::x86 {
@@ -22,6 +23,7 @@ std::string_view intel_name(unsigned family, unsigned model, const Features& fea
     return missing_feature("avx512bf16", features).empty()   ? "cooperlake"
            : missing_feature("avx512vnni", features).empty() ? "cascadelake"
                                                              : "skylake-avx512";
+  // Model 0xB5 is sold as Arrow Lake-U, but has Meteor Lake's cores.
   // clang-format off
   static const std::pair<std::string_view, std::array<unsigned, 6>> models_of_cpus[] = {
       {"core2", {0x0f, 0x16}}, {"penryn", {0x17, 0x1d}}, {"nehalem", {0x1a, 0x1e, 0x1f, 0x2e}},
@@ -30,7 +32,7 @@ std::string_view intel_name(unsigned family, unsigned model, const Features& fea
       {"skylake", {0x4e, 0x5e, 0x8e, 0x9e, 0xa5, 0xa6}}, {"cannonlake", {0x66}},
       {"icelake-client", {0x7d, 0x7e}}, {"icelake-server", {0x6a, 0x6c}}, {"rocketlake", {0xa7}},
       {"tigerlake", {0x8c, 0x8d}}, {"alderlake", {0x97, 0x9a}}, {"raptorlake", {0xb7, 0xba, 0xbf}},
-      {"meteorlake", {0xaa, 0xac}}, {"gracemont", {0xbe}}, {"arrowlake", {0xc5, 0xb5}},
+      {"meteorlake", {0xaa, 0xac, 0xb5}}, {"gracemont", {0xbe}}, {"arrowlake", {0xc5}},
       {"arrowlake-s", {0xc6}}, {"lunarlake", {0xbd}}, {"pantherlake", {0xcc}},
       {"sapphirerapids", {0x8f}}, {"emeraldrapids", {0xcf}}, {"graniterapids", {0xad}},
       {"graniterapids-d", {0xae}}, {"bonnell", {0x1c, 0x26, 0x27, 0x35, 0x36}},
@@ -44,6 +46,15 @@ std::string_view intel_name(unsigned family, unsigned model, const Features& fea
   return "";
 }
 
+/// The family also holds Zen 6. The ranges are those of Linux and LLVM.
+std::string_view zen5_name(unsigned model) {
+  const auto is_within = [&](unsigned first, unsigned last) {
+    return model >= first && model <= last;
+  };
+  if (is_within(0x20, 0x3f) || is_within(0x60, 0x6f)) return "znver5-mobile";  // Strix and Krackan.
+  return model <= 0x4f || is_within(0x70, 0x7f) || is_within(0xd0, 0xd7) ? "znver5" : "";
+}
+
 std::string_view amd_name(unsigned family, unsigned model, const Features& features) {
   switch (family) {
     case 0x0f: return "k8";
@@ -55,7 +66,7 @@ std::string_view amd_name(unsigned family, unsigned model, const Features& featu
     case 0x16: return "btver2";
     case 0x17: return model >= 0x30 ? "znver2" : "znver1";
     case 0x19: return missing_feature("avx512f", features).empty() ? "znver4" : "znver3";
-    case 0x1a: return "znver5";
+    case 0x1a: return zen5_name(model);
     default: return "";
   }
 }
@@ -99,12 +110,38 @@ constexpr FeatureBit feature_bits[] = {
     {"tsxldtrk", 7, edx, 16}, {"amx-bf16", 7, edx, 22, tiles}, {"avx512fp16", 7, edx, 23, zmm},
     {"amx-tile", 7, edx, 24, tiles}, {"amx-int8", 7, edx, 25, tiles},
     {"avxvnni", 7, eax, 4, ymm, 1}, {"avx512bf16", 7, eax, 5, zmm, 1},
+    {"sha512", 7, eax, 0, ymm, 1}, {"sm3", 7, eax, 1, ymm, 1}, {"sm4", 7, eax, 2, ymm, 1},
+    {"avxifma", 7, eax, 23, ymm, 1}, {"avxvnniint8", 7, edx, 4, ymm, 1},
+    {"avxneconvert", 7, edx, 5, ymm, 1}, {"avxvnniint16", 7, edx, 10, ymm, 1},
     {"xsaveopt", 13, eax, 0, plain, 1}, {"xsavec", 13, eax, 1, plain, 1},
     {"xsaves", 13, eax, 3, plain, 1}, {"lzcnt", amd_leaf, ecx, 5}, {"sse4a", amd_leaf, ecx, 6},
     {"xop", amd_leaf, ecx, 11, ymm}, {"fma4", amd_leaf, ecx, 16, ymm}, {"tbm", amd_leaf, ecx, 21},
     {"mwaitx", amd_leaf, ecx, 29}, {"3dnow", amd_leaf, edx, 31}, {"clzero", amd_leaf_8, ebx, 0},
     {"rdpru", amd_leaf_8, ebx, 4}};
 // clang-format on
+
+constexpr unsigned intel_core_leaf = 0x1a;
+constexpr unsigned amd_topology_leaf = 0x80000026;
+
+/// cpuid describes only the core that runs it, so this thread visits each one.
+std::vector<HybridCpu> allowed_cpus(bool amd) {
+  std::vector<HybridCpu> cpus;
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return cpus;
+  for (int number = 0; number < CPU_SETSIZE; ++number) {
+    cpu_set_t one{};
+    CPU_SET(number, &one);
+    if (!CPU_ISSET(number, &allowed) || sched_setaffinity(0, sizeof one, &one) != 0) continue;
+    std::array<unsigned, 4> out{};
+    __get_cpuid_count(amd ? amd_topology_leaf : intel_core_leaf, 0, &out[eax], &out[ebx], &out[ecx],
+                      &out[edx]);
+    constexpr unsigned intel_atom = 0x20;
+    cpus.push_back(amd ? HybridCpu{number, out[ebx] >> 28 != 0, 0}
+                       : HybridCpu{number, out[eax] >> 24 == intel_atom, out[eax] & 0xffffff});
+  }
+  sched_setaffinity(0, sizeof allowed, &allowed);
+  return cpus;
+}
 
 Host identify_host() {
   // Each cpuid traps to the hypervisor, so a leaf is read only once.
@@ -124,6 +161,7 @@ Host identify_host() {
       found.features.emplace_back(name);
 
   const bool amd = cpuid(0, ebx) != signature_INTEL_ebx;
+  if (!amd) found.features.emplace_back(reserved_nop_feature);
   const unsigned signature = cpuid(1, eax);
   const unsigned family = (signature >> 8 & 15) + (signature >> 20 & 255);
   const unsigned model = (signature >> 4 & 15) | (signature >> 12 & 0xf0);
@@ -134,7 +172,8 @@ Host identify_host() {
     found.name = fmt::format("{}-family{}-model{}", amd ? "amd" : "intel", family, model);
     found.nearest = nearest_cpu(amd, found.features);
   }
-  return found;
+  const bool is_hybrid = amd ? cpuid(amd_topology_leaf, eax) >> 30 & 1 : cpuid(7, edx) >> 15 & 1;
+  return is_hybrid ? on_one_kind_of_core(found, amd, allowed_cpus(amd)) : found;
 }
 
 #else
@@ -147,6 +186,22 @@ Host identify_host() { return {"x86-64-v4", "x86-64-v4", {}}; }
 
 std::string_view cpu_name(bool amd, unsigned family, unsigned model, const Features& features) {
   return amd ? amd_name(family, model, features) : intel_name(family, model, features);
+}
+
+Host on_one_kind_of_core(Host chip, bool amd, std::span<const HybridCpu> allowed) {
+  if (allowed.empty()) return chip;
+  // Arrow Lake-H has efficiency cores of two designs, and the newer is the faster.
+  const auto rank = [](const HybridCpu& cpu) { return std::pair(!cpu.is_efficient, cpu.design); };
+  const HybridCpu best = std::ranges::max(allowed, {}, rank);
+  for (const HybridCpu& cpu : allowed)
+    if (rank(cpu) == rank(best)) chip.cpus.push_back(cpu.number);
+  // AMD's dense cores have the same pipeline as its others.
+  if (amd || !best.is_efficient) return chip;
+  static constexpr std::array designs = {"tremont", "gracemont", "crestmont", "skymont"};
+  const bool is_known = best.design < designs.size();
+  chip.nearest = is_known ? designs[best.design] : designs.back();
+  chip.name = is_known ? chip.nearest : chip.name + "-efficiency";
+  return chip;
 }
 
 bool is_generic_virtual_cpu(unsigned family, unsigned model, bool is_guest) {

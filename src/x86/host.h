@@ -1,6 +1,8 @@
 #pragma once
 
+#include <span>
 #include <string>
+#include <vector>
 
 #include "x86/features.h"
 
@@ -14,9 +16,22 @@ struct Host {
   std::string nearest;
   /// What the CPU has and the operating system has enabled.
   Features features;
+  /// On a hybrid chip, the numbers of the allowed CPUs whose kind of core the rest describes. Those
+  /// are the performance cores, unless the process may run on none. Otherwise it is empty.
+  std::vector<int> cpus;
 };
 
 const Host& host();
+
+/// One logical CPU of a hybrid chip.
+struct HybridCpu {
+  int number;
+  bool is_efficient;
+  unsigned design;  ///< Intel's "native model ID", which tells its efficiency cores apart.
+};
+
+/// Narrows `chip` to the best kind of core among `allowed`.
+Host on_one_kind_of_core(Host chip, bool amd, std::span<const HybridCpu> allowed);
 
 /// LLVM's name for what cpuid reports, or nothing.
 std::string_view cpu_name(bool amd, unsigned family, unsigned model, const Features& features);

@@ -42,6 +42,10 @@ constexpr LocationSet set_of(Location where) noexcept {
   return where < location::first_x87 ? LocationSet{1} << where : 0;
 }
 
+constexpr bool is_vector_register(Location where) noexcept {
+  return where >= location::first_vector && where < location::x87_status;
+}
+
 struct Operands {
   /// Without the address and the destination. An operand has the same place in every instruction
   /// of a form, so that a model can give each place its own latency.
@@ -95,6 +99,11 @@ enum Trait : std::uint32_t {
   flagless_shift = 1 << 23,   ///< shlx, shrx or sarx.
   has_assumed_latency = 1 << 24,
   loads_plain_sum = 1 << 25,  ///< Its address is two registers, with no scale or displacement.
+  taken = 1 << 26,  ///< A conditional jump that a path takes. The decoder never sets this.
+  returns = 1 << 27,
+  fences = 1 << 28,           ///< lfence: nothing starts until all before it has finished.
+  fuses_with_move = 1 << 29,  ///< A simple operation that updates a register of 32 or 64 bits.
+  adds_carry = 1 << 30,       ///< adc or sbb of a register and an immediate byte.
 };
 
 /// The kinds of instruction that some core fuses with a conditional jump after them, as bits.
@@ -106,6 +115,15 @@ enum Fusion : std::uint8_t {
   fuses_add_sub = 1 << 3,
   fuses_inc_dec = 1 << 4,
   fuses_or_xor = 1 << 5,
+};
+
+/// What an instruction has to do with the upper halves of the vector registers, as bits.
+enum VectorUse : std::uint8_t {
+  legacy_sse = 1 << 0,  ///< It must keep them.
+  avx = 1 << 1,
+  dirties_upper = 1 << 2,
+  clears_upper = 1 << 3,
+  uses_512_bits = 1 << 4,
 };
 
 /// The kind of access that an indexed address is for. Some cost a rename slot more.
@@ -137,7 +155,11 @@ struct [[gnu::may_alias]] Instruction {
   /// For a conditional jump, the kinds that Intel's cores fuse with its condition.
   std::uint8_t condition_fuses_with;
   std::uint8_t bytes_after_opcode;
-  std::array<std::uint8_t, 4> unused;
+  std::uint8_t vector_use;
+  /// One less than the size of a load that may cross a line, and otherwise 0.
+  std::uint8_t alignment_mask;
+  std::uint16_t
+      address_registers;          ///< The general registers that its load or store is addressed by.
   std::uint16_t assumed_latency;  ///< The user has asked what would happen if it took this long.
 
   bool has(std::uint32_t any_trait) const noexcept { return (traits & any_trait) != 0; }
@@ -154,8 +176,9 @@ inline Block unwrap(std::span<const cyclecast::Instruction> block) noexcept {
   return {reinterpret_cast<const Instruction*>(block.data()), block.size()};
 }
 
-/// `loop` if the block ends in a jump to its own start, else `unrolled`.
+/// `loop` if the block ends in a jump to its own start, `call` in a return, else `unrolled`.
 inline Mode mode_of(Block block) noexcept {
+  if (!block.empty() && block.back().has(returns)) return Mode::call;
   if (block.empty() || !block.back().has(direct_jump)) return Mode::unrolled;
   std::int64_t target = block.back().immediate;
   for (const Instruction& instruction : block) target += instruction.length;

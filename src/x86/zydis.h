@@ -9,6 +9,7 @@
 #include <string>
 
 #include "support/hex.h"
+#include "x86/newer_extensions.h"
 
 namespace cyclecast::x86 {
 
@@ -16,7 +17,12 @@ namespace cyclecast::x86 {
 struct Decoded {
   ZydisDecodedInstruction info;
   std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> storage;
+  /// If this is set, Zydis has no name for the instruction, and `info.mnemonic` is invalid.
+  const NewerInstruction* newer = nullptr;
 
+  std::string_view mnemonic() const {
+    return newer ? newer->mnemonic : ZydisMnemonicGetString(info.mnemonic);
+  }
   /// With the hidden ones, such as the flags and push's stack pointer.
   std::span<const ZydisDecodedOperand> operands() const {
     return {storage.data(), info.operand_count};
@@ -26,10 +32,11 @@ struct Decoded {
   }
 };
 
-const ZydisDecoder& zydis_decoder() noexcept;
-
 /// Decodes the instruction at the start of `bytes`.
 ZyanStatus decode_full(ByteView bytes, Decoded& decoded) noexcept;
+
+/// The same without the operands, which is quicker.
+ZyanStatus decode_without_operands(ByteView bytes, ZydisDecodedInstruction& info) noexcept;
 
 /// The instruction at the start of `bytes` in Intel syntax, or "(bad)".
 std::string disassemble(ByteView bytes, std::uint64_t address = 0);

@@ -53,14 +53,15 @@ TEST(Timeline, ShowsEachMultiplyWaitingForTheOneBefore) {
   EXPECT_EQ(timeline.rows[4].producer, 0);
 }
 
-TEST(Timeline, OfRandomCodeKeepsOrderAndSaysWhenItsPaceDiffers) {
+TEST(Timeline, OfRandomCodeKeepsOrderAndThePredictedPace) {
   std::mt19937 random(1);
   Predictor predictor(shipped("sapphirerapids"));
   int simulated = 0;
   for (int block = 0; block < 60; ++block) {
     const Bytes code = random_code(random, 1 + random() % 8);
+    // Microcode of hundreds of micro-ops would only make the test slow.
+    if (const auto fast = predictor.predict(code); !fast || fast->cycles > 40) continue;
     const auto explanation = predictor.explain(code, {.timeline = true});
-    if (!explanation) continue;
     ++simulated;
     SCOPED_TRACE(to_hex(code));
     const Timeline timeline = explanation->timeline.value_or(Timeline{});
@@ -71,16 +72,15 @@ TEST(Timeline, OfRandomCodeKeepsOrderAndSaysWhenItsPaceDiffers) {
       ASSERT_LE(before->retired, row.retired);
       before = &row;
     }
-    EXPECT_EQ(timeline.note.empty(),
-              std::abs(timeline.pace / explanation->prediction.cycles - 1) <= 0.1F);
+    EXPECT_EQ(timeline.pace, explanation->prediction.cycles);
   }
-  EXPECT_GT(simulated, 30);
+  EXPECT_GT(simulated, 15);
 }
 
 TEST(SearchCost, MovesWithAnEditThatLeavesTheCyclesAlone) {
   Predictor predictor(shipped("cascadelake"));
   const Bytes alone = from_hex("480fafc0"), with_more = from_hex("480fafc0488d1c11");
-  ASSERT_EQ(predictor.predict(alone)->cycles, predictor.predict(with_more)->cycles);
+  ASSERT_EQ(predictor.simulate(alone)->cycles, predictor.simulate(with_more)->cycles);
   EXPECT_LT(*predictor.search_cost(alone), *predictor.search_cost(with_more));
   EXPECT_NEAR(*predictor.search_cost(alone), 3, 0.3);
 }

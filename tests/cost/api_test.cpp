@@ -61,7 +61,7 @@ TEST(Predictor, ErrorsNameThePlaceAndTheCause) {
               HasSubstr("offset 9: the instruction is cut"));
   EXPECT_THAT(message(from_hex("9062f16c4958d9")),
               HasSubstr("offset 1: znver3 does not have `vaddps zmm3 {k1}, zmm2, zmm1`"));
-  EXPECT_THAT(message(from_hex("c4e2e9b4c1")), HasSubstr("AVX-IFMA"));
+  EXPECT_THAT(message(from_hex("62f56d4858c1")), HasSubstr("AVX10.2"));
   EXPECT_TRUE(Predictor(llvm_tables("znver4")).predict(case_bytes("bad_isa_avx512.hex")));
 }
 

@@ -1,6 +1,6 @@
 // One block for each hardware effect that the model knows.
-#include "analysis/explanation.h"
 #include "blocks.h"
+#include "cost/explain/explanation.h"
 #include "x86/decoder.h"
 
 namespace cyclecast::testing {
@@ -12,12 +12,23 @@ Prediction predict(const Model& model, const Bytes& code) {
   return result ? *result : Prediction{};
 }
 
+/// The simulator and the bounds must both know each effect.
+float largest_bound(std::string_view cpu, const Bytes& code) {
+  Predictor predictor(llvm_tables(cpu));
+  const Explanation explanation = *predictor.explain(code);
+  const float largest = std::ranges::max(explanation.bounds, {}, &Bound::cycles).cycles;
+  // Conflicts for ports may add to it.
+  for (const float cycles : {explanation.prediction.cycles, predictor.predict(code)->cycles})
+    EXPECT_THAT(cycles / largest, ::testing::FloatNear(1.25, 0.35)) << to_hex(code);
+  return largest;
+}
+
 float cycles(std::string_view cpu, std::string_view hex) {
-  return predict(llvm_tables(cpu), from_hex(hex)).cycles;
+  return largest_bound(cpu, from_hex(hex));
 }
 
 float case_cycles(std::string_view cpu, std::string_view name) {
-  return predict(llvm_tables(cpu), case_bytes(name)).cycles;
+  return largest_bound(cpu, case_bytes(name));
 }
 
 Bottleneck bottleneck(std::string_view cpu, std::string_view hex) {

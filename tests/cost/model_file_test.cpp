@@ -37,7 +37,7 @@ TEST(ModelFile, KeepsEveryCost) {
 }
 
 TEST(ModelFile, RefusesWhatIsNewerDamagedOrOutOfRange) {
-  EXPECT_THAT(refusal_with(R"("version":1)", R"("version":3)"), HasSubstr("upgrade cyclecast"));
+  EXPECT_THAT(refusal_with(R"("version":1)", R"("version":4)"), HasSubstr("upgrade cyclecast"));
   EXPECT_THAT(refusal_with(" 1:1\timul", " 9:1\timul"), HasSubstr("line 3: a cost is malformed"));
   EXPECT_THAT(refusal_with("\n1 7 7", "\n0 7 7"), HasSubstr("out of range"));
   EXPECT_THAT(refusal_with("\n1 7 7", "\n1 nan 7"), HasSubstr("out of range"));

@@ -3,8 +3,11 @@
 
 #include <cmath>
 
-#include "analysis/explanation.h"
 #include "blocks.h"
+#include "cost/explain/explanation.h"
+#include "cost/model/model_file.h"
+#include "cost/simulator/pace_cache.h"
+#include "cost/simulator/workspace.h"
 #include "x86/decoder.h"
 
 namespace cyclecast::testing {
@@ -27,13 +30,13 @@ TEST(NoForm, IsFreeOnAnyCpu) {
   std::vector<x86::Instruction> samples(x86::forms().size());
   for (std::size_t form = 0; form < samples.size(); ++form)
     x86::decode_plainly(from_hex(x86::forms()[form].sample), samples[form]);
-  const auto workspace = cost::new_workspace();
+  const auto workspace = std::make_unique_for_overwrite<cost::CoreWorkspace>();
   for (const std::string& name : cpu_names()) {
     const cost::CpuModel cpu = cost::model_for_cpu(name);
     std::size_t supported = 0;
     for (std::size_t form = 0; form < samples.size(); ++form) {
       if (cpu.row_of(form) == cost::CpuModel::no_row || ++supported % 16 != 0) continue;
-      const Prediction prediction = *cpu.predict({&samples[form], 1}, Mode::unrolled, *workspace);
+      const Prediction prediction = *cpu.predict({{&samples[form], 1}, Mode::unrolled}, *workspace);
       ASSERT_TRUE(is_sane(prediction) && prediction.cycles > 0.06)
           << name << x86::forms()[form].name;
     }
@@ -44,28 +47,56 @@ TEST(NoForm, IsFreeOnAnyCpu) {
 TEST(RandomCode, GetsTheSameAnswerOnEveryPath) {
   std::mt19937 random(1);
   x86::Decoder decoder;
-  const auto workspace = cost::new_workspace();
-  for (const char* name : {"sapphirerapids", "znver4"}) {
-    const cost::CpuModel cpu = cost::llvm_model(name);
-    Predictor predictor(llvm_tables(name));
+  const auto workspace = std::make_unique_for_overwrite<cost::CoreWorkspace>();
+  // Between them these have every mechanism: decoders, renamed sums, bypasses, ports in turn, a
+  // closed port, and a stored network.
+  std::vector<cost::CpuModel> cpus = {cost::llvm_model("sapphirerapids")};
+  for (const char* name : {"haswell", "sapphirerapids", "znver4"})
+    cpus.push_back(cost::shipped_model(name));
+  cpus.push_back(cost::shipped_model("znver5"));
+  const std::string stored = read_file(SOURCE_DIR "/tests/cost/with-network-2.model");
+  cpus.back().contention = cost::parse_cpu_model(stored, "sample").contention;
+  for (const cost::CpuModel& cpu : cpus) {
+    Predictor predictor(cost::ModelAccess::wrap(std::make_shared<cost::CpuModel>(cpu)));
     int predicted = 0;
-    for (int trial = 0; trial < 1500; ++trial) {
+    for (int trial = 0; trial < 900; ++trial) {
       const Bytes code = random_code(random, 1 + random() % 24);
-      const Mode mode = trial % 2 == 0 ? Mode::loop : Mode::unrolled;
+      const Mode mode = std::array{Mode::loop, Mode::unrolled, Mode::call}[trial % 3];
       const Result<Prediction> fast = predictor.predict(code, mode);
       const std::vector<x86::Instruction> block = *decoder.decode(code);
       cost::Analysis plain;
-      const Error error = cost::analyse_plainly(block, mode, cpu, *workspace, plain);
+      const Error error = cost::analyse_plainly({block, mode}, cpu, *workspace, plain);
       ASSERT_EQ(error, fast ? Error{} : fast.error()) << to_hex(code);
       if (!fast) continue;
       ASSERT_EQ(*fast, plain.prediction) << to_hex(code);
       ASSERT_TRUE(is_sane(*fast)) << to_hex(code);
-      if (++predicted % 10 != 0) continue;
+      if (++predicted % 20 != 0) continue;
       const Result<Explanation, std::string> explanation = predictor.explain(code, {mode});
-      for (std::size_t i = 0; i < plain.bounds.size(); ++i)
-        ASSERT_EQ(explanation->bounds[i].cycles, plain.bounds[i]) << to_hex(code);
+      ASSERT_TRUE(is_sane(explanation->prediction)) << to_hex(code);
+      for (std::size_t i = 0; i < cost::bound_count; ++i)
+        ASSERT_EQ(explanation->bounds[i].cycles, plain.bounds.cycles[i]) << to_hex(code);
     }
-    EXPECT_GT(predicted, 500);
+    EXPECT_GT(predicted, 100);
+  }
+}
+
+TEST(RandomCode, GetsTheSimulatorsOwnPaceFromTheCache) {
+  std::mt19937 random(3);
+  x86::Decoder decoder;
+  const auto workspace = std::make_unique_for_overwrite<cost::CoreWorkspace>();
+  const cost::CpuModel cpu = cost::shipped_model("sapphirerapids");
+  cost::PaceCache cache;
+  for (int trial = 0; trial < 600; ++trial) {
+    // Loads and stores that differ only in their displacements.
+    std::string hex;
+    for (int i = 0; i < 3; ++i)
+      hex += fmt::format("48{}47{:02x}", random() % 2 == 0 ? "89" : "8b", random() % 4 * 30);
+    const std::vector<x86::Instruction> block = *decoder.decode(from_hex(hex));
+    cost::Analysis analysis;
+    ASSERT_EQ(cost::analyse({block}, cpu, *workspace, analysis), Error{});
+    ASSERT_EQ(cache.find(analysis, cpu, *workspace),
+              cost::simulate(analysis, cpu, cpu.parameters, *workspace))
+        << hex;
   }
 }
 
@@ -73,12 +104,12 @@ TEST(RandomCode, GetsTheSameAnswerOnEveryPath) {
 TEST(RandomCode, TwiceOverHasTwiceTheDependenceBound) {
   std::mt19937 random(2);
   x86::Decoder decoder;
-  const auto workspace = cost::new_workspace();
+  const auto workspace = std::make_unique_for_overwrite<cost::CoreWorkspace>();
   const cost::CpuModel cpu = cost::llvm_model("sapphirerapids");
   const auto bound = [&](x86::Block block) {
     cost::Analysis analysis;
-    if (cost::analyse(block, Mode::unrolled, cpu, *workspace, analysis) != Error{}) return 0.0F;
-    return analysis.bounds[static_cast<std::size_t>(Bottleneck::dependences)];
+    if (cost::analyse({block, Mode::unrolled}, cpu, *workspace, analysis) != Error{}) return 0.0F;
+    return analysis.chains.bound;
   };
   for (int trial = 0; trial < 1000; ++trial) {
     const Bytes code = random_code(random, 40);

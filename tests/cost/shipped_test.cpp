@@ -81,6 +81,14 @@ TEST_P(EveryCore, ChainsThroughARegisterAsIfThereWereNoLoad) {
     EXPECT_EQ(chain(from_memory), chain(from_register)) << from_memory;
 }
 
+TEST_P(EveryCore, PassesTheResultOfLogicOnInOneCycle) {
+  for (const char* name : {"xor r32, r32", "xor r64, r64", "and r64, r64", "or r32, r32",
+                           "and r64, m64", "xor r32, imm8"}) {
+    EXPECT_EQ(cost_of(name)->latency, 1) << name;
+    EXPECT_EQ(cost_of(name)->destination_latency, 1) << name;
+  }
+}
+
 TEST(Siblings, AgreeWhereTheHardwareDoes) {
   // These are blends, shuffles and integer arithmetic, with and without a load.
   const std::regex unchanged("(vex )?v?(pshufb|pshufd|padd.|pxor|pand|pmulld|shufps|unpck.p.) .*");

@@ -40,22 +40,35 @@ TEST_F(Diff, ListsTheLargestChangeFirstAndFailsTheGate) {
   EXPECT_EQ(gate(before, "// A comment.\n" + before), 0);
 }
 
-TEST_F(Diff, AChangeOfProbabilityAloneIsNoChangeOfCost) {
+TEST_F(Diff, AChangeOfProbabilityAloneFailsNothing) {
   const std::string before =
-      edited(multiplies, "n--", "__builtin_expect_with_probability(n-- != 0, 1, 0.99)");
-  const std::string after = edited(before, "0\\.99", "0.9995");
-  const Json change = json_of(command(before, after))["functions"][0];
-  EXPECT_NEAR(change["cost_change"], 0, 1);
-  EXPECT_GT(change["frequency_change"], 300);
+      "long f(long x, long y) { if (__builtin_expect(x & 1, 0)) x = x / y / y; return x; }";
+  const std::string after = edited(before, "1, 0", "1, 1");
+  EXPECT_GT(json_of(command(before, after))["functions"][0]["change"], 100);
   EXPECT_EQ(gate(before, after), 0);
 }
 
-TEST_F(Diff, ALoopIsEnteredAsOftenAsBeforeWhateverBranchesCome) {
+TEST_F(Diff, ALoopThatIsEnteredMoreOftenIsAChangeOfFrequency) {
   const std::string before = edited(
       multiplies, "= 1;", "= 1; if (__builtin_expect_with_probability(x < 9, 1, 0.9)) return 0;");
-  const Json change = json_of(command(before, multiplies))["functions"][0];
-  EXPECT_LT(change["cost_change"], 10);
-  EXPECT_GT(change["frequency_change"], 300);
+  EXPECT_GT(json_of(command(before, multiplies))["functions"][0]["frequency_change"], 300);
+  EXPECT_EQ(gate(before, multiplies), 0);
+}
+
+TEST_F(Diff, ARiseBesideAnUnknownCostIsNotJudged) {
+  const std::string before =
+      "void* grab(long); void* f(long n, long size) { return grab(n * size); }";
+  EXPECT_EQ(gate(before, edited(before, "n \\* size", "n / size")), 0);
+}
+
+TEST_F(Diff, AChosenFunctionIncludesItsCallees) {
+  const std::string before = fmt::format(
+      "__attribute__((noinline)) {}long caller(long x) {{ return power(x, x) + 3; }} void other() "
+      "{{}}",
+      multiplies);
+  const std::string after = edited(before, "result \\* x", "result * result * x");
+  EXPECT_EQ(gate(before, after, "--symbol caller"), 1);
+  EXPECT_EQ(gate(before, after, "--symbol other"), 0);
 }
 
 TEST_F(Diff, AConstantTripCountIsCost) {
@@ -72,17 +85,17 @@ TEST_F(Diff, ALoopIsMatchedAcrossInlining) {
   const std::string inlined = "\n\n" + edited(apart, "noinline", "always_inline");
   EXPECT_EQ(gate(apart, inlined), 0);
   EXPECT_EQ(gate(inlined, apart), 0);
-  const std::string dearer = edited(inlined, "result \\* x", "result * result * x");
-  const Json rise = json_of(command(apart, dearer))["rises"][0];
+  const std::string slower = edited(inlined, "result \\* x", "result * result * x");
+  const Json rise = json_of(command(apart, slower))["rises"][0];
   EXPECT_EQ(rise["unit"], "per iteration");
   EXPECT_NEAR(rise["old_cycles"], 4, 0.2);
   EXPECT_NEAR(rise["new_cycles"], 7, 0.2);
-  EXPECT_EQ(gate(apart, dearer, "--symbol caller"), 1);
-  EXPECT_EQ(gate(apart, dearer, "--ignore power"), 0);
-  EXPECT_EQ(gate(apart, dearer, "--min-cycles 5"), 0);
+  EXPECT_EQ(gate(apart, slower, "--symbol caller"), 1);
+  EXPECT_EQ(gate(apart, slower, "--ignore power"), 0);
+  EXPECT_EQ(gate(apart, slower, "--min-cycles 5"), 0);
 }
 
-TEST_F(Diff, TheSameGraphFailsOnAWayThatIsNotTheShortest) {
+TEST_F(Diff, TheSameBranchesFailOnAPathThatIsNotTheShortest) {
   const std::string before =
       "int f(int* p, int y) { if (__builtin_expect(!p, 0)) return 0; return *p * y; }";
   EXPECT_EQ(gate(before, edited(before, "p \\* y", "p / y")), 1);

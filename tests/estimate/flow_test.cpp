@@ -1,7 +1,6 @@
 // The estimate on made-up graphs of every shape.
 #include <cmath>
 #include <random>
-#include <set>
 
 #include "estimate/gate/gate.h"
 #include "testing.h"
@@ -9,21 +8,52 @@
 namespace cyclecast::testing {
 namespace {
 
-/// Its frequencies need not add up, and its calls may recurse.
-input::MappedFunction random_function(std::uint32_t size, std::size_t functions,
-                                      std::mt19937& random) {
-  input::MappedFunction function{.symbol = std::to_string(random())};
-  for (std::uint32_t id = 0; id < size; ++id) {
-    input::MappedBlock& block = function.blocks.emplace_back(id, 16 * id);
-    block.code = from_hex(std::array{"", "480fafc9", "48ffc97500"}[random() % 3]);
-    block.frequency = random() % 8 == 0 ? 0 : std::pow(10, random() % 9);
-    std::set<std::uint32_t> successors;
-    for (unsigned left = random() % 4; left > 0; --left) successors.insert(random() % size);
-    for (const std::uint32_t next : successors)
-      block.successors.push_back({next, random() % 5 / 4.0});
-    if (random() % 4 == 0) block.calls.push_back({"callee", random() % functions});
+/// A function as a compiler's map describes it: each edge has a probability.
+struct Sketch {
+  struct Block {
+    std::string hex;
+    double frequency;
+    std::vector<std::pair<flow::BlockIndex, double>> successors;
+    std::optional<std::uint32_t> callee;
+  };
+
+  flow::Function function(std::uint64_t address = 0) const {
+    flow::Function made{
+        .symbol = symbol, .graph = flow::Graph(blocks.size()), .count_source = source};
+    for (const Block& block : blocks) {
+      for (const auto& [next, probability] : block.successors)
+        made.graph.add_edge(made.blocks.size(), next, block.frequency * probability);
+      flow::Block& added =
+          made.blocks.emplace_back(flow::decode_block(address, from_hex(block.hex)));
+      added.count = block.frequency;
+      if (block.callee) added.calls.push_back({0, "callee", block.callee, block.frequency});
+      address = added.end();
+    }
+    return made;
   }
-  return function;
+
+  std::vector<Block> blocks;
+  std::string symbol;
+  flow::CountSource source = flow::CountSource::plugin;
+};
+
+const Model& model() {
+  static const Model cascade_lake = *Model::for_cpu("cascadelake");
+  return cascade_lake;
+}
+
+/// Its frequencies need not add up, and its calls may recurse.
+flow::Function random_function(std::uint32_t size, std::size_t functions, std::mt19937& random) {
+  Sketch sketch{.symbol = std::to_string(random())};
+  for (std::uint32_t id = 0; id < size; ++id) {
+    Sketch::Block& block =
+        sketch.blocks.emplace_back(std::array{"", "480fafc9", "48ffc97500"}[random() % 3]);
+    block.frequency = random() % 8 == 0 ? 0 : std::pow(10, random() % 9);
+    for (unsigned left = random() % 4; left > 0; --left)
+      block.successors.emplace_back(random() % size, random() % 5 / 4.0);
+    if (random() % 4 == 0) block.callee = random() % functions;
+  }
+  return sketch.function();
 }
 
 TEST(Flow, AnyGraphHasFiniteCyclesAndNoChangeFromItself) {
@@ -33,10 +63,10 @@ TEST(Flow, AnyGraphHasFiniteCyclesAndNoChangeFromItself) {
   for (std::size_t i = 0; i < functions; ++i)
     build[0].functions.push_back(random_function(1 + random() % 20, functions, random));
   build[0].functions.push_back(random_function(3000, functions, random));
-  const estimate::Estimate result = estimate::estimate(build, *Model::for_cpu("cascadelake"));
-  for (const estimate::Function& function : result.functions) {
-    ASSERT_TRUE(std::isfinite(function.cycles) && function.self_cycles >= 0);
-    EXPECT_GE(function.cycles, function.self_cycles);
+  const estimate::Estimate result = estimate::estimate(build, model());
+  for (const estimate::FunctionEstimate& function : result.functions) {
+    ASSERT_TRUE(std::isfinite(function.cycles()) && function.self_cycles() >= 0);
+    EXPECT_GE(function.cycles(), function.self_cycles());
   }
   const std::vector<estimate::Change> changes = estimate::compare(result, result);
   for (const estimate::Change& change : changes)
@@ -45,141 +75,120 @@ TEST(Flow, AnyGraphHasFiniteCyclesAndNoChangeFromItself) {
   EXPECT_EQ(verdict.rises.size() + verdict.warnings.size(), 0);
 }
 
-/// Builds nests of loops, branches and conditional tail calls whose frequencies add up.
-class StructuredFunction {
+/// Builds nests of loops and branches whose frequencies add up. A loop may have two exits.
+class StructuredSketch : public Sketch {
  public:
-  explicit StructuredFunction(std::mt19937& random) : random_(random) {
+  explicit StructuredSketch(std::mt19937& random) : random_(random) {
     add_block(1);
     add_statements(0);
   }
 
-  input::MappedFunction function{.symbol = "structured"};
-
  private:
-  std::uint32_t last() const { return function.blocks.size() - 1; }
-  double frequency() const { return function.blocks.back().frequency; }
-
-  void add_block(double frequency) {
-    const std::uint32_t id = function.blocks.size();
-    function.blocks.push_back({id, 16 * id, from_hex("480fafc97500"), frequency});
-  }
+  std::uint32_t last() const { return blocks.size() - 1; }
+  void add_block(double frequency) { blocks.push_back({"480fafc97500", frequency}); }
   void go_on(double probability, double frequency) {
-    function.blocks.back().successors.push_back({last() + 1, probability});
+    blocks.back().successors.emplace_back(last() + 1, probability);
     add_block(frequency);
   }
 
   void add_statements(int depth) {
     for (unsigned left = depth < 3 ? 1 + random_() % 3 : 0; left > 0; --left) {
-      const double outside = frequency(), share = (1 + random_() % 9) / 10.0;
+      const double outside = blocks.back().frequency, share = (1 + random_() % 9) / 10.0;
       const std::uint32_t first = last();
-      if (depth == 0 && random_() % 8 == 0) {
-        function.blocks.back().calls.push_back({"tail"});
-        go_on(1, outside);
-      } else if (random_() % 2 == 0) {
+      if (random_() % 2 == 0) {
         go_on(share, outside * share);
         add_statements(depth + 1);
         go_on(1, outside);
-        function.blocks[first].successors.push_back({last(), 1 - share});
-      } else {
-        go_on(1, outside / share);
-        add_statements(depth + 1);
-        function.blocks.back().successors.push_back({first + 1, 1 - share});
-        go_on(share, outside);
+        blocks[first].successors.emplace_back(last(), 1 - share);
+        continue;
       }
+      const double early = random_() % 2 == 0 ? 0 : share / 2, late = (share - early) / (1 - early);
+      go_on(1, outside / share);
+      go_on(1 - early, outside / share * (1 - early));
+      add_statements(depth + 1);
+      blocks.back().successors.emplace_back(first + 1, 1 - late);
+      go_on(late, outside);
+      if (early > 0) blocks[first + 1].successors.emplace_back(last(), early);
     }
   }
 
   std::mt19937& random_;
 };
 
-void expect_conserved_flow(const estimate::Function& function) {
-  const estimate::Flow& flow = function.flow;
-  std::vector<double> entering(flow.blocks.size()), leaving(flow.blocks.size());
-  entering[0] = 1;
-  for (std::size_t block = 0; block < flow.blocks.size(); ++block) {
-    for (std::size_t edge = 0; edge < flow.edges[block].size(); ++edge) {
-      entering[function.graph.successors(block)[edge]] += flow.edges[block][edge];
-      leaving[block] += flow.edges[block][edge];
-    }
-  }
-  for (const estimate::Call& call : function.calls) leaving[call.block] += function.count_of(call);
-  for (std::size_t block = 0; block < flow.blocks.size(); ++block) {
-    const double count = flow.blocks[block];
-    ASSERT_NEAR(entering[block], count, count * 1e-9);
-    ASSERT_NEAR(leaving[block], flow.edges[block].empty() ? 0 : count, count * 1e-9);
+void expect_conserved_flow(const estimate::FunctionEstimate& function) {
+  const auto& [blocks, edges] = function.frequencies;
+  for (flow::BlockIndex block = 0; block < blocks.size(); ++block) {
+    double entering = block == 0;
+    for (const auto [source, position] : function.code->graph.incoming(block))
+      entering += edges[source][position];
+    ASSERT_NEAR(entering / blocks[block], 1, 1e-4);
   }
 }
 
-estimate::Build structured_build() {
+estimate::Build structured_build(flow::CountSource source) {
   std::mt19937 random(1);
   estimate::Build build(1);
-  for (int i = 0; i < 200; ++i) build[0].functions.push_back(StructuredFunction(random).function);
+  for (int i = 0; i < 200; ++i) {
+    StructuredSketch sketch(random);
+    sketch.source = source;
+    build[0].functions.push_back(sketch.function());
+  }
   return build;
 }
 
 TEST(Flow, WhatEntersABlockLeavesItWhateverTheTripCounts) {
-  const estimate::Build build = structured_build();
-  std::vector<estimate::TripCount> trips{{"", 37}};
-  const auto result = estimate::estimate(build, *Model::for_cpu("cascadelake"), trips);
-  std::size_t inner_loops = 0, tail_calls = 0;
-  for (const estimate::Function& function : result.functions) {
+  estimate::Build build = structured_build(flow::CountSource::plugin);
+  // Without lines, every branch before a loop would be taken for one of its guards.
+  for (flow::Function& function : build[0].functions)
+    for (flow::Block& block : function.blocks)
+      block.instructions.back().place.line = 1 + block.address;
+  const std::vector<estimate::TripCount> trips{{"", 37}};
+  std::size_t inner_loops = 0;
+  const estimate::Estimate result = estimate::estimate(build, model(), trips);
+  for (const estimate::FunctionEstimate& function : result.functions) {
     expect_conserved_flow(function);
-    tail_calls += function.calls.size();
-    for (const estimate::Loop& loop : function.loops) {
-      ASSERT_NEAR(function.flow.blocks[loop.header] / function.flow.edges[loop.header - 1][0], 37,
+    for (const estimate::LoopEstimate& loop : function.loops()) {
+      ASSERT_NEAR(loop.iterations() / function.frequencies.edges[loop.code().header - 1][0], 37,
                   1e-6);
-      inner_loops += loop.depth > 1;
+      inner_loops += loop.code().depth > 1;
     }
   }
-  EXPECT_GT(std::min(inner_loops, tail_calls), 20);
+  EXPECT_GT(inner_loops, 20);
 }
 
 // A flow can be whole and still be wrong, so this one is set against frequencies that are known.
-TEST(Flow, ProbabilitiesAloneGiveBackTheFrequencies) {
-  estimate::Build known = structured_build();
-  for (input::MappedFunction& function : known[0].functions)
-    for (input::MappedBlock& block : function.blocks) block.calls.clear();
-  estimate::Build saturated = known;
-  for (input::MappedFunction& function : saturated[0].functions) {
-    function.is_saturated = true;
-    for (input::MappedBlock& block : function.blocks) block.frequency = 1;
-  }
-  const auto result = estimate::estimate(saturated, *Model::for_cpu("cascadelake"));
-  for (std::size_t i = 0; i < result.functions.size(); ++i) {
-    expect_conserved_flow(result.functions[i]);
-    const std::vector<input::MappedBlock>& blocks = known[0].functions[i].blocks;
-    for (std::size_t block = 0; block < blocks.size(); ++block)
-      ASSERT_NEAR(result.functions[i].flow.blocks[block] / blocks[block].frequency, 1, 1e-9);
-  }
+TEST(Flow, ProbabilitiesAndTripsGiveBackTheFrequencies) {
+  estimate::Build build = structured_build(flow::CountSource::profile);
+  for (flow::Function& function : build[0].functions) function.counts_add_up = false;
+  const estimate::Estimate result = estimate::estimate(build, model());
+  for (const estimate::FunctionEstimate& function : result.functions)
+    for (std::size_t block = 0; block < function.code->blocks.size(); ++block)
+      ASSERT_NEAR(function.frequencies.blocks[block] / function.code->blocks[block].count, 1, 1e-9);
+}
+
+double cycles_per_iteration(const Sketch& sketch, std::uint64_t address = 0,
+                            bool is_linked = false) {
+  const estimate::Build build = {{.functions = {sketch.function(address)}, .is_linked = is_linked}};
+  const std::vector<estimate::TripCount> trips{{"", 1000}};
+  return estimate::estimate(build, model(), trips)
+      .functions[0]
+      .loops()
+      .at(0)
+      .cycles_per_iteration();
 }
 
 TEST(Flow, NeighbouringBlocksOverlap) {
   // The first block's multiply waits for itself, and the second's nops fit in its shadow.
-  estimate::Build build(1);
-  build[0].functions.push_back({.blocks = {{0, 0, from_hex("480fafc9"), 1000, false, {{1, 1}}},
-                                           {1,
-                                            4,
-                                            from_hex("909090909090"
-                                                     "75f4"),
-                                            1000,
-                                            false,
-                                            {{0, 0.999}, {2, 0.001}}},
-                                           {2, 12, from_hex("c3"), 1}}});
-  EXPECT_NEAR(estimate::estimate(build, *Model::for_cpu("cascadelake")).functions[0].cycles, 3000,
-              20);
+  const Sketch sketch{
+      {{"480fafc9", 2, {{1, 1}}}, {"90909090909075f4", 2, {{0, 0.5}, {2, 0.5}}}, {"c3", 1}}};
+  EXPECT_NEAR(cycles_per_iteration(sketch), 3, 0.2);
 }
 
 TEST(Flow, ALinkedLoopPaysForEachCacheLine) {
-  const auto cycles_at = [](std::uint64_t address, bool is_linked) {
-    estimate::Build build = {{.is_linked = is_linked}};
-    build[0].functions.push_back(
-        {.blocks = {{0, address, from_hex("48ffc975fb"), 1000, false, {{0, 0.999}, {1, 0.001}}},
-                    {1, address + 5, from_hex("c3"), 1}}});
-    return estimate::estimate(build, *Model::for_cpu("cascadelake")).functions[0].cycles;
-  };
-  EXPECT_NEAR(cycles_at(59, true), 1000, 100);
-  EXPECT_NEAR(cycles_at(60, true), 2100, 100);
-  EXPECT_EQ(cycles_at(60, false), cycles_at(59, true));
+  const Sketch sketch{{{"48ffc975fb", 2, {{0, 0.5}, {1, 0.5}}}, {"c3", 1}}};
+  EXPECT_NEAR(cycles_per_iteration(sketch, 59, true), 1, 0.2);
+  EXPECT_NEAR(cycles_per_iteration(sketch, 60, true), 2, 0.3);
+  EXPECT_EQ(cycles_per_iteration(sketch, 60, false), cycles_per_iteration(sketch, 59, true));
 }
 
 }  // namespace

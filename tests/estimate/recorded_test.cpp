@@ -53,15 +53,33 @@ TEST_F(Recorded, RanksFunctionsLoopsAndLinesByTheirTotalCycles) {
               ::testing::ContainsRegex("Loops.*a.c:3 in chain.*imul"));
 }
 
-TEST_F(Recorded, TheGateTellsMoreExecutionsFromDearerOnes) {
+TEST_F(Recorded, PredictShowsTheSameLoopsAsEstimate) {
+  const std::string run = record("run", '*', 20'000);
+  const Json estimated = json_of("cyclecast estimate " + run);
+  const Json predicted = Json::parse(
+      shell("cyclecast predict --json --mcpu cascadelake --top 8 --profile " + run).out);
+  EXPECT_EQ(predicted["share_of"], "cycles");
+  ASSERT_EQ(predicted["blocks"].size(), 8);
+  for (std::size_t i = 0; i < 8; ++i) {
+    const Json &block = predicted["blocks"][i], &loop = estimated["loops"][i];
+    const double cycles = loop["total_cycles"];
+    EXPECT_EQ(block["function"], loop["function"]);
+    EXPECT_EQ(block.value("line", 0), loop.value("line", 0));
+    EXPECT_EQ(block["bottleneck"], loop["bottleneck"]);
+    EXPECT_NEAR(block["cycles"], cycles / loop["iterations"].get<double>(), 0.01);
+    EXPECT_NEAR(block["share"], cycles / estimated["total_cycles"].get<double>(), 1e-5);
+  }
+}
+
+TEST_F(Recorded, TheGateTellsMoreExecutionsFromCostlierOnes) {
   const std::string base = record("base", '*', 1'000'000),
                     longer = record("longer", '*', 1'500'000),
-                    dearer = record("dearer", '/', 1'000'000);
+                    costlier = record("costlier", '/', 1'000'000);
   const Json more = json_of(fmt::format("cyclecast diff {} {}", base, longer))["total"];
   EXPECT_NEAR(more["frequency_change"], 48, 3);
   EXPECT_NEAR(more["cost_change"], 0, 1);
   EXPECT_NEAR(more["instruction_change"], 48, 3);
-  const Json divided = json_of(fmt::format("cyclecast diff {} {}", base, dearer))["total"];
+  const Json divided = json_of(fmt::format("cyclecast diff {} {}", base, costlier))["total"];
   EXPECT_GT(divided["cost_change"], 200);
   EXPECT_NEAR(divided["frequency_change"], 0, 1);
 
@@ -78,7 +96,8 @@ TEST_F(Recorded, TheGateTellsMoreExecutionsFromDearerOnes) {
 
 TEST(RecordedSample, ACpuThatLacksAnInstructionKeepsTheTotal) {
   const Scratch scratch;
-  const std::string sample = "tests/recording/version-1.json", wide = scratch.path("wide.json");
+  const std::string sample = "tests/program/recording/version-1.json",
+                    wide = scratch.path("wide.json");
   ASSERT_EQ(shell(fmt::format("sed s/480fafff/c5fdfec1/ {} >{}", sample, wide)).status, 0);
   const Json output = Json::parse(shell("cyclecast estimate --json --mcpu nehalem " + wide).out);
   EXPECT_EQ(output["instructions"], 7003);

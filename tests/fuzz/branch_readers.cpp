@@ -5,8 +5,8 @@
 #include <zstd.h>
 
 #include "branch/counts.h"
+#include "branch/training/learner.h"
 #include "fuzz/readers.h"
-#include "training/branches/learner.h"
 
 namespace cyclecast::fuzz {
 namespace {

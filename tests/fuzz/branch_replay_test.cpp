@@ -4,8 +4,7 @@ namespace cyclecast::testing {
 namespace {
 
 TEST(Fuzz, BranchFiles) {
-  replay_findings(fuzz::branch_files, "branch_files");
-  const std::string samples = "tests/training/branches/formats/";
+  const std::string samples = "tests/branch/training/formats/";
   for (const std::string& command :
        {"zstd -dc " + samples + "v1.table", "zstd -dc " + samples + "v2.table",
         "cat " + samples + "v2-boosted.model"})

@@ -8,14 +8,15 @@
 #include "cost/linear/load_model.h"
 #include "cost/model/registry.h"
 #include "estimate/estimate.h"
-#include "estimate/read/recorded.h"
-#include "flow/instruction.h"
-#include "flow/regions.h"
-#include "input/read.h"
-#include "input/tables/batch.h"
-#include "input/tables/labelled.h"
-#include "profile/perf.h"
-#include "recording/callgrind.h"
+#include "program/flow/instruction.h"
+#include "program/flow/regions.h"
+#include "program/input/objects/block_map.h"
+#include "program/input/read.h"
+#include "program/input/tables/batch.h"
+#include "program/input/tables/labelled.h"
+#include "program/profile/perf.h"
+#include "program/recording/callgrind.h"
+#include "program/recording/recording.h"
 
 namespace cyclecast::fuzz {
 namespace {
@@ -29,8 +30,9 @@ void find_regions(std::string_view contents, const std::string& format) {
   }
 }
 
-void estimate_file(input::MappedFile file) {
-  static const Model model(std::make_shared<cost::CpuModel>(cost::shipped_model("znver4")));
+void estimate_file(flow::Module file) {
+  static const Model model =
+      cost::ModelAccess::wrap(std::make_shared<cost::CpuModel>(cost::shipped_model("znver4")));
   estimate::Build build;
   build.push_back(std::move(file));
   estimate::estimate(build, model);
@@ -73,7 +75,7 @@ void objects(std::string_view contents) {
 
 void runs(std::string_view contents) {
   if (recording::is_recording(contents))
-    estimate_file(estimate::mapped_recording(recording::read_recording(contents, "fuzz"), "fuzz"));
+    estimate_file(recording::read_recording(contents, "fuzz").code);
   else if (profile::is_perf_data(contents))
     profile::read_perf_data(contents, "fuzz");
   else if (contents.starts_with("# callgrind"))
@@ -83,7 +85,7 @@ void runs(std::string_view contents) {
 }
 
 void block_models(std::string_view contents) {
-  Predictor predictor{Model(cost::load_model(file_with(contents)))};
+  Predictor predictor{cost::ModelAccess::wrap(cost::load_model(file_with(contents)))};
   for (const char* block : {"480fafc94801d1", "480faf074883c708ffc975f4", "5048890f488b0f58"}) {
     const Bytes code = from_hex(block);
     if (const Result<Prediction> prediction = predictor.predict(code))

@@ -1,4 +1,4 @@
-// Feeds a reader what the fuzzers have found, and a fixed run of damaged samples.
+// Feeds a reader a fixed run of damaged samples.
 #pragma once
 
 #include <random>
@@ -20,13 +20,6 @@ inline void check_damaged_copies(fuzz::Reader& reader, const std::string& sample
           copy % 2 == 0 ? sample[random() % sample.size()] : static_cast<char>(random());
     fuzz::accepts(reader, damaged);
   }
-}
-
-/// A finding is a file in tests/cases/fuzz whose name starts with that of its reader.
-inline void replay_findings(fuzz::Reader& reader, std::string_view name) {
-  for (const auto& entry : std::filesystem::directory_iterator(case_path("fuzz")))
-    if (entry.path().filename().string().starts_with(name))
-      fuzz::accepts(reader, read_file(entry.path()));
 }
 
 }  // namespace cyclecast::testing

@@ -4,6 +4,7 @@ import doctest
 import itertools
 import math
 import platform
+import random
 import re
 import subprocess
 import sys
@@ -97,6 +98,85 @@ def test_an_explanation_has_bounds_ports_a_chain_and_a_timeline(skylake):
     assert "<svg" in explanation._repr_html_()
 
 
+def test_the_simulator_answers_as_the_explanation_does(skylake):
+    code = cyclecast.assemble("imul rax, rbx; imul rcx, rdx; add rsi, rax; shl rdi, 1; rol r8, 3")
+    explanation = skylake.explain(code)
+    assert skylake.simulates
+    assert skylake.simulate(code).cycles == explanation.cycles
+    lost = sum(loss.cycles for loss in explanation.losses)
+    assert lost == pytest.approx(explanation.contention, abs=0.05)
+
+
+def test_calls_do_not_wait_for_each_other(skylake):
+    chain = MULTIPLY * 8
+    for answer in (skylake.predict, skylake.simulate):
+        assert answer(chain + cyclecast.assemble("ret")).mode == "call"
+        assert answer(chain, mode="call").cycles < 0.7 * answer(chain).cycles
+
+
+@pytest.mark.parametrize("mode", ["unrolled", "call"])
+def test_an_editor_costs_what_its_code_costs(skylake, mode):
+    dice = random.Random(1)
+    pool = [MULTIPLY, ADD, *map(cyclecast.assemble, ["mov [rdi], rax", "add rbx, [rdi]", "nop"])]
+    block = [MULTIPLY, ADD]
+    editor = cyclecast.Editor(skylake, b"".join(block), mode=mode)
+    for _ in range(300):
+        before, new = block.copy(), dice.choice(pool)
+        i, j, kind = dice.randrange(len(block)), dice.randrange(len(block)), dice.randrange(4)
+        if kind == 0:
+            editor.replace(i, new)
+            block[i] = new
+        elif kind == 1:
+            editor.swap(i, j)
+            block[i], block[j] = block[j], block[i]
+        elif kind == 2 and len(block) > 1:
+            editor.erase(i)
+            del block[i]
+        else:
+            editor.insert(i + 1, new)
+            block.insert(i + 1, new)
+        if dice.random() < 0.3:
+            editor.undo()
+            editor.undo()
+            block = before
+        assert (editor.code, len(editor)) == (b"".join(block), len(block))
+        assert editor.cost(limit=0.01) > 0.01
+        assert editor.cost() == pytest.approx(skylake.search_cost(editor.code, mode=mode))
+
+
+def test_a_bad_edit_changes_nothing():
+    editor = cyclecast.Editor(cyclecast.Model("skylake"), MULTIPLY)
+    for edit, error, message in (
+        (lambda: editor.erase(1), IndexError, "1 instructions"),
+        (lambda: editor.insert(-1, ADD), IndexError, "1 instructions"),
+        (lambda: editor.replace(0, ADD * 2), cyclecast.Error, "one instruction, not 2"),
+        (lambda: editor.replace(0, ADD[:2]), cyclecast.Error, "byte offset 0"),
+        (lambda: editor.insert(0, cyclecast.assemble("kmovw k1, eax")), cyclecast.Error, "kmovw"),
+    ):
+        editor.swap(0, 0)
+        with pytest.raises(error, match=message):
+            edit()
+        editor.undo()
+        assert editor.code == MULTIPLY
+    editor.erase(0)
+    with pytest.raises(cyclecast.Error):
+        editor.cost()
+
+
+def test_effects_name_what_each_instruction_touches():
+    add, multiply = cyclecast.effects(cyclecast.assemble("adc [rdi + 8], ecx") + MULTIPLY)
+    assert (add.registers_read, add.registers_written) == (["rcx", "rdi"], [])
+    assert add.flags_read == ["cf"]
+    assert repr(add.memory) == (
+        "[MemoryAccess(base='rdi', index=None, scale=0, displacement=8, size=4, is_read=True, "
+        "is_written=True)]"
+    )
+    assert (multiply.form, multiply.length) == ("imul r64, r64", 4)
+    assert "zf" in multiply.flags_undefined
+    with pytest.raises(cyclecast.Error, match="byte offset 3"):
+        cyclecast.effects(ADD + MULTIPLY[:2])
+
+
 def test_a_stored_model_opens():
     assert cyclecast.Model.load(ROOT / "tests/cost/version-1.model").predict(ADD).cycles > 0
 
@@ -130,6 +210,16 @@ def test_measure_times_code_and_survives_a_fault():
     assert cyclecast.measure(MULTIPLY * 8).cycles > 2 * cyclecast.measure(ADD).cycles
     with pytest.raises(cyclecast.Error):
         cyclecast.measure(cyclecast.assemble("ud2"))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 can be timed")
+def test_several_blocks_are_timed_in_one_call():
+    long, bad, short = cyclecast.measure_many([MULTIPLY * 8, cyclecast.assemble("ud2"), ADD])
+    assert bad is None
+    assert long.cycles > short.cycles
+    assert cyclecast.measure_many([]) == []
+    with pytest.raises(cyclecast.Error, match="nonsense"):
+        cyclecast.measure_many([ADD], settings=["nonsense"])
 
 
 def test_the_wheel_carries_the_command():

@@ -7,6 +7,7 @@
 #include "support/hex.h"
 #include "support/parallel.h"
 #include "support/postponed_signals.h"
+#include "support/printable.h"
 #include "support/stored_file.h"
 #include "testing.h"
 
@@ -57,6 +58,15 @@ TEST(FilesDeathTest, AnInterruptWaitsUntilTheWriteIsDone) {
     std::fputs("written", stderr);
   };
   EXPECT_EXIT(interrupted(), ::testing::KilledBySignal(SIGINT), "written");
+}
+
+TEST(Printable, KeepsUtf8AndSpellsOutTheRest) {
+  EXPECT_EQ(printable("\u00e9\u4e16\U0001f600\t\n"), "\u00e9\u4e16\U0001f600\t\n");
+  EXPECT_EQ(printable({"\0\x1b\x7f\xc2\x9b", 5}), R"(\u0000\u001b\u007f\u009b)");
+  EXPECT_EQ(printable("a\xffz\xe4"), "a\ufffdz\ufffd");
+  // These are an overlong slash, a surrogate, and a number past the last code point.
+  for (const std::string_view invalid : {"\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"})
+    EXPECT_THAT(printable(invalid), ::testing::MatchesRegex("(\ufffd)+"));
 }
 
 TEST(Parallel, ASlowItemHoldsBackNoWorkAndKeepsItsPlace) {

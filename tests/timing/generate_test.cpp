@@ -49,9 +49,9 @@ TEST(Probes, ChainAcrossRegisterFilesThroughAMove) {
   const auto pattern =
       std::ranges::find(patterns, x86::find_form("pmovmskb r32, xmm"), &Pattern::form);
   const std::vector<Probe> probes = probes_for(*pattern);
-  ASSERT_EQ(probes.size(), 2);
+  ASSERT_EQ(probes.size(), 3);
   EXPECT_EQ(decode_all(probes[0].bytes).size(), probes[0].copies);
-  EXPECT_EQ(to_hex(probes[1].bytes), "66450fd7c0664d0f6ec0");  // pmovmskb r8d, xmm8; movq xmm8, r8
+  EXPECT_EQ(to_hex(probes[2].bytes), "66450fd7c0664d0f6ec0");  // pmovmskb r8d, xmm8; movq xmm8, r8
 }
 
 const std::string generate = "cyclecast blocks generate --mcpu skylake --count 40 ";

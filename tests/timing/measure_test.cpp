@@ -32,8 +32,30 @@ TEST(Measure, FindsTheLatencyOfAChainInBothModes) {
   const Measurement loop = measure_one(four_adds + "48ffc975ef", careful);
   EXPECT_NEAR(unrolled.cycles, 4, 1);
   EXPECT_NEAR(loop.cycles, 4, 1);
-  EXPECT_FALSE(unrolled.loop);
-  EXPECT_TRUE(loop.loop);
+  EXPECT_EQ(unrolled.mode, Mode::unrolled);
+  EXPECT_EQ(loop.mode, Mode::loop);
+}
+
+TEST(Measure, CallsFunctionsThatWouldFaultIfTheyWereRepeated) {
+  for (const char* hex : {
+           "c3",
+           "c20800",                        // ret 8
+           "4889d1488b12c4e2fbf631c3",      // A pointer in rdx, which mulx then needs for a factor.
+           "488b074831ffc3",                // An argument that ends as null.
+           "554889e54883e4e04883ec40c9c3",  // An aligned frame.
+           "48ff07c3",                      // An update in place.
+       }) {
+    const Measurement result = measure_one(hex);
+    EXPECT_EQ(result.error, "") << hex;
+    EXPECT_EQ(result.mode, Mode::call) << hex;
+    EXPECT_THAT(result.notes, ::testing::IsEmpty()) << hex;
+  }
+  // These are the ends of functions, and one that overwrites its return address.
+  for (const char* hex : {"4883c4285b5dc3", "c9c3", "50c3", "48890424c3"}) {
+    const Measurement result = measure_one(hex);
+    EXPECT_EQ(result.error, "") << hex;
+    EXPECT_THAT(result.notes, Contains(HasSubstr("stack"))) << hex;
+  }
 }
 
 TEST(Measure, GivesAReasonForEachBadBlockAndGoesOn) {
@@ -82,8 +104,13 @@ TEST(Measure, RunsWhatWouldFaultOrEscapeAsItStands) {
 
 TEST(Measure, SaysWhatItChanged) {
   EXPECT_THAT(measure_one("ffd0").notes, Contains(HasSubstr("call")));
-  EXPECT_THAT(measure_one("c3").notes, Contains(HasSubstr("return")));
+  EXPECT_THAT(measure_one("c390").notes, Contains(HasSubstr("return")));
   EXPECT_THAT(measure_one("0f29442408").notes, Contains(HasSubstr("unaligned")));
+  // vpcmpeqd xmm1, xmm1, xmm1; vpslld xmm2, xmm1, 31; vpgatherdd xmm0, [rdi+xmm2*4], xmm1
+  if (__builtin_cpu_supports("avx2")) {
+    EXPECT_THAT(measure_one("c5f176c9c5e972f11fc4e271900497").notes,
+                Contains(HasSubstr("indices")));
+  }
   // mov rax, [rdi]; add rdi, 4096; dec rcx; jnz
   EXPECT_THAT(measure_one("488b074881c70010000048ffc975f1").notes,
               ::testing::ElementsAre(HasSubstr("Strides")));
@@ -103,7 +130,7 @@ TEST(Measure, TimesWhatIsGenerated) {
     blocks[seed] = random_sequence(seed, 1 + seed % 16, seed % 3 == 0);
   for (std::size_t seed = 0; seed < 200; ++seed) {
     blocks.push_back(random_vector_loop(seed));
-    EXPECT_TRUE(is_loop(blocks.back())) << seed;
+    EXPECT_EQ(mode_of(blocks.back()), Mode::loop) << seed;
   }
   for (std::size_t index = 0; index < timeable_forms().size(); index += 20)
     for (Probe& probe : probes_for(timeable_forms()[index])) blocks.push_back(probe.bytes);

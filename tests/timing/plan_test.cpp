@@ -18,7 +18,7 @@ std::string listing_of(std::string_view hex) {
   return text;
 }
 
-Roles roles_of(std::string_view hex) { return find_roles(plan_of(hex).steps); }
+Roles roles_of(std::string_view hex) { return find_roles(plan_of(hex)); }
 
 TEST(Plan, ALoopKeepsItsOwnCounter) {
   const char* loop = "4803074883e90475f7";  // add rax, [rdi]; sub rcx, 4; jnz
@@ -64,7 +64,7 @@ TEST(Roles, TellPointersFromStridesAndLoadedIndices) {
 TEST(Presets, PointersAreDistinctAlignedAndApartWithinThePage) {
   const Plan plan = plan_of("488b074889064889034889450048890c24");  // Through five registers.
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
-    const Registers registers = standard_registers(plan, find_roles(plan.steps), seed);
+    const Registers registers = standard_registers(plan, find_roles(plan), seed);
     std::set<std::uint64_t> places;
     for (const int number : {rdi, rsi, rbx, rbp, rsp}) {
       EXPECT_EQ(registers.gprs[number] % layout::line, 0);
@@ -97,6 +97,37 @@ TEST(Settings, ANoteSaysWhenTheBlockDoesNotKeepOne) {
   EXPECT_THAT(notes_of("48d3e0"), ElementsAre());                              // shl rax, cl
   EXPECT_THAT(notes_of("48ffc1"), ElementsAre(HasSubstr("first iteration")));  // inc rcx
   EXPECT_THAT(notes_of("48ffc975fb"), ElementsAre(HasSubstr("trips")));        // dec rcx; jnz
+}
+
+TEST(Calls, SetEachArgumentAgain) {
+  // mov rcx, rdx; mov rdx, [rdx]; mulx rsi, rax, [rcx]; xor edi, edi; ret
+  const Plan plan = plan_of("4889d1488b12c4e2fbf63131ffc3");
+  EXPECT_EQ(plan.calls->arguments, 1U << rdx);
+  EXPECT_TRUE(find_roles(plan).of_gpr[rdx].pointer);
+  // addsd xmm0, xmm1; xorps xmm2, xmm2; ret
+  EXPECT_EQ(plan_of("f20f58c10f57d2c3").calls->vector_arguments, 1U);
+  // The false dependences of `vcvtsi2sd xmm0, xmm0, rdi` and `vpternlogd zmm1, zmm1, zmm1, 255`
+  // stay.
+  if (__builtin_cpu_supports("avx512f")) {
+    EXPECT_EQ(plan_of("c4e1fb2ac762f3754825c9ffc3").calls->vector_arguments, 0U);
+  }
+}
+
+TEST(Calls, GiveDataThatIsUpdatedInPlaceSeveralCopies) {
+  // mov rax, [rdi+64]; add rax, [rsi]; mov [rdi], rax; mov [rdx], rax; ret
+  const Calls calls = *plan_of("488b4740480306488907488902c3").calls;
+  EXPECT_EQ(calls.strides[rdi], 128);
+  EXPECT_EQ(calls.strides[rsi], 0);
+  EXPECT_EQ(calls.strides[rdx], 0);
+}
+
+TEST(Calls, CountInARegisterThatTheFunctionRestores) {
+  // This clears every register but rbx and rsp.
+  const std::string clears =
+      "31c031c931d231ed31f631ff4531c04531c94531d24531db4531e44531ed4531f64531ff";
+  EXPECT_EQ(plan_of("53" + clears + "31db5bc3").counter->gpr, rbx);
+  EXPECT_EQ(plan_of(clears + "31dbc3").counter->gpr, std::nullopt);
+  EXPECT_EQ(plan_of(clears + "488b03c3").counter->gpr, std::nullopt);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-cyclecast_test(command faults_test.cpp predict_test.cpp)
+cyclecast_test(command faults_test.cpp outputs_test.cpp predict_test.cpp)
 if(CYCLECAST_TRAINING)
   cyclecast_test(command fitting_test.cpp manual_test.cpp)
 endif()

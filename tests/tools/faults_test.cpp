@@ -40,7 +40,7 @@ TEST_F(Faults, AnOutputNeverReplacesAnInputOrSource) {
 }
 
 TEST_F(Faults, AnOutputIsWrittenThroughALinkOrAPipeAndKeepsItsMode) {
-  EXPECT_EQ(run(R"(echo old >page; chmod 640 page; ln -s page link; mkfifo pipe
+  EXPECT_EQ(run(R"(touch page; chmod 640 page; ln -s page link; mkfifo pipe
                    $predict in.s --html link >log; cat pipe >copy & $predict in.s --html pipe >log
                    wait; cmp page copy; stat -c %F link pipe; stat -c %a page; grep -c '<h1>' page)")
                 .out,

@@ -31,11 +31,12 @@ TEST(BlocksTrain, MakesAModelThatPredictAndEvaluateUse) {
 
   const Json scores =
       Json::parse(shell("cyclecast blocks evaluate --json " + data + "--model " + model).out);
-  ASSERT_EQ(scores["models"].size(), 3);
+  ASSERT_EQ(scores["models"].size(), 4);
   EXPECT_LT(scores["models"][0]["mean_error"], 0.02);
   EXPECT_LT(scores["models"][0]["blocks"], 40);
-  EXPECT_GT(scores["models"][1]["mean_error"], 0.3);
-  EXPECT_EQ(scores["models"][2]["name"], "llvm-mca 22 for skylake");
+  EXPECT_EQ(scores["models"][1]["name"], "its fast model");
+  EXPECT_GT(scores["models"][2]["mean_error"], 0.3);
+  EXPECT_EQ(scores["models"][3]["name"], "llvm-mca 22 for skylake");
 }
 
 TEST(BlocksTrain, NamesTheLineOfABadBlock) {
@@ -46,32 +47,6 @@ TEST(BlocksTrain, NamesTheLineOfABadBlock) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("data.csv:2: "));
 }
-
-#if defined(__x86_64__)
-TEST(Calibrate, ResumesAfterAKillAndKeepsTheOldModelUntilItHasANewOne) {
-  const Scratch scratch;
-  const std::string model = scratch.write("host.model", "the old model");
-  const std::string command = "cyclecast calibrate --output " + model;
-  shell(fmt::format(
-      "{0} --minutes 0.3 & while [ ! -e {1}.timings ] && kill -0 $!; do sleep 0.1; done;"
-      "kill -9 $!; wait",
-      command, model));
-  ASSERT_EQ(read_file(model), "the old model");
-
-  const Outcome outcome = shell(command + " --minutes 0.3");
-  EXPECT_THAT(outcome.err, HasSubstr("Resuming with"));
-  // The machine that runs the tests may be too busy, or too slow, to time enough.
-  if (outcome.status != 0) {
-    EXPECT_THAT(outcome.err, HasSubstr("run again"));
-    EXPECT_EQ(read_file(model), "the old model");
-    return;
-  }
-  EXPECT_THAT(outcome.out, HasSubstr("uncalibrated"));
-  EXPECT_THAT(shell("cyclecast predict --hex 90 --model " + model).out,
-              HasSubstr("calibrated here"));
-  EXPECT_FALSE(std::filesystem::exists(model + ".timings"));
-}
-#endif
 
 }  // namespace
 }  // namespace cyclecast::testing

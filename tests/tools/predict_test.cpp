@@ -11,7 +11,8 @@ TEST(Predict, TheFirstLineIsTheAnswer) {
   const Outcome outcome = shell("cyclecast predict examples/dot-product.s -mcpu=cascadelake");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, StartsWith("4.00 cycles per iteration, bottleneck: dependences, on "
-                                      "cascadelake (shipped from measurements)\n"));
+                                      "cascadelake (shipped from measurements, "
+                                      "not checked against timings)\n"));
 }
 
 TEST(Predict, LoopsWithKnownCyclesGetThem) {

@@ -36,6 +36,13 @@ TEST(Dependences, FlagsAreSeparate) {
   EXPECT_THAT(decoded("83d100").operands.sources, Contains(location::carry));  // adc ecx, 0
 }
 
+TEST(Dependences, NewerInstructionsHaveTheirOwnAndNotTheirStandIns) {
+  EXPECT_EQ(form_name("c4e2e9b4c1"), "vpmadd52luq xmm, xmm, xmm");
+  EXPECT_EQ(x86::disassemble(from_hex("c4e26fcbc1")), "vsha512rnds2 ymm0, ymm2, xmm1");
+  EXPECT_EQ(decoded("c4e2e9b4c1").operands.destination, location::first_vector);
+  EXPECT_EQ(decoded("c4e26bdac1").operands.destination, location::first_vector + 2);  // vsm4rnds4
+}
+
 TEST(Dependences, NarrowWritesMerge) {
   EXPECT_TRUE(decoded("88d1").has(x86::merges));                            // mov cl, dl
   EXPECT_FALSE(decoded("89d1").has(x86::merges | x86::reads_destination));  // mov ecx, edx
@@ -50,8 +57,11 @@ TEST(Decoder, ErrorsCarryTheOffset) {
   EXPECT_TRUE(decoder.decode(case_bytes("mix.hex")));  // A known head must not hide a short tail.
   EXPECT_EQ(error_of(case_bytes("bad_truncated.hex")), (Error{Status::cut_off_instruction, 9}));
   EXPECT_EQ(error_of(from_hex("900690")), (Error{Status::invalid_instruction, 1}));
-  EXPECT_EQ(error_of(from_hex("90d51801c8")), (Error{Status::extension_too_new, 1}));  // APX
-  EXPECT_EQ(error_of(from_hex("c4e2e9b4c1")), (Error{Status::extension_too_new, 0}));  // AVX-IFMA
+  EXPECT_EQ(error_of(from_hex("90d51801c8")), (Error{Status::extension_too_new, 1}));    // APX
+  EXPECT_EQ(error_of(from_hex("62f56d4858c1")), (Error{Status::extension_too_new, 0}));  // AVX10.2
+  // vsha512msg1 takes no memory, and vpmadd52luq needs W.
+  EXPECT_EQ(error_of(from_hex("c4e27fcc06")), (Error{Status::invalid_instruction, 0}));
+  EXPECT_EQ(error_of(from_hex("c4e269b4c1")), (Error{Status::invalid_instruction, 0}));
 }
 
 // There are more heads than the trie holds, so it is also cleared on the way.

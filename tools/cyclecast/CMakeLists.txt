@@ -24,13 +24,13 @@ target_link_libraries(cyclecast PRIVATE
   cyclecast_calibration
   cyclecast_front_end
   cyclecast_profile
-  cyclecast_recording
+  cyclecast_record
   cyclecast_sequence_sets
   cyclecast_summaries
 )
 cyclecast_build_quickly(cyclecast)
 # The linker keeps the first copy of each template's code, so the optimized copies must come first.
-set(optimized support x86 cost flow input profile pipeline recording estimate report)
+set(optimized support x86 cost flow input profile regions recording estimate report)
 list(TRANSFORM optimized REPLACE ".+" "$<TARGET_FILE:cyclecast_\\0>")
 list(JOIN optimized "," optimized)
 target_link_options(cyclecast PRIVATE "LINKER:--whole-archive,${optimized},--no-whole-archive")

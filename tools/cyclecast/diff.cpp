@@ -2,6 +2,7 @@
 #include "cost/model/registry.h"
 #include "cyclecast/estimate_options.h"
 #include "cyclecast/subcommands.h"
+#include "program/flow/names.h"
 #include "report/html/pages.h"
 
 namespace cyclecast::tools {
@@ -16,7 +17,8 @@ struct Versions {
 /// A gate for a named CPU must not depend on whether this machine has calibrated it.
 Model repeatable_model(const ModelOptions& options) {
   if (options.cpus.size() != 1 || !options.path.empty()) return chosen_model(options);
-  return Model(std::make_shared<cost::CpuModel>(cost::shipped_model(options.cpus.front())));
+  return cost::ModelAccess::wrap(
+      std::make_shared<cost::CpuModel>(cost::shipped_model(options.cpus.front())));
 }
 
 void check_versions(const Versions& versions, const report::Diff& diff) {
@@ -27,7 +29,7 @@ void check_versions(const Versions& versions, const report::Diff& diff) {
     warn("only one version has a profile, so the totals of the runs cannot be compared");
   const auto is_used = [&](const std::string& pattern) {
     return std::ranges::any_of(diff.changes, [&](const estimate::Change& change) {
-      return estimate::matches(pattern, change.function().name);
+      return flow::matches(pattern, change.function().name);
     });
   };
   for (const std::string& pattern : versions.gate.selection.symbols)
@@ -48,7 +50,7 @@ void enforce(const Versions& versions, const report::Diff& diff) {
     fail(
         "the total of cycles rose by {:.1f}%, which is above {}%; instructions changed by {:+.1f}%",
         verdict.run->percent(), limit, verdict.run->instruction_percent());
-  if (const auto count = std::ranges::count_if(verdict.rises, &estimate::Rise::fails))
+  if (const std::size_t count = verdict.failed_rises)
     fail("the cost of {}, which is above {}%{}", report::rise_summary(verdict.rises.front()), limit,
          count > 1 ? fmt::format("; so did that of {} more", count - 1) : "");
 }
@@ -57,9 +59,12 @@ void print_diff(const Versions& versions, EstimateOptions& options) {
   const Model model = repeatable_model(options.model);
   const estimate::Build old_build = estimate::load_build({versions.before}, options.build);
   const estimate::Build new_build = estimate::load_build({versions.after}, options.build);
-  const estimate::Estimate before = estimate::estimate(old_build, model, options.trip_counts);
-  const estimate::Estimate after = estimate::estimate(new_build, model, options.trip_counts);
-  warn_of_unused(options.trip_counts);
+  // Code that only moves is no change, so addresses are left out.
+  const estimate::Estimate before =
+      estimate::estimate(old_build, model, options.trip_counts, estimate::Layout::jumps);
+  const estimate::Estimate after =
+      estimate::estimate(new_build, model, options.trip_counts, estimate::Layout::jumps);
+  warn_of_unused(options.trip_counts, {&before, &after});
   report::Diff diff{before, after, estimate::compare(before, after)};
   check_versions(versions, diff);
   diff.verdict = estimate::judge(before, after, diff.changes, versions.gate);

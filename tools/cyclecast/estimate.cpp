@@ -1,6 +1,9 @@
 // `cyclecast estimate`: load the build, estimate it, rank its functions, report.
+#include <ranges>
+
 #include "cyclecast/estimate_options.h"
 #include "cyclecast/subcommands.h"
+#include "program/flow/names.h"
 #include "report/html/pages.h"
 
 namespace cyclecast::tools {
@@ -16,12 +19,12 @@ void print_estimate(const ChosenFunctions& chosen, EstimateOptions& options) {
   const Model model = chosen_model(options.model);
   const estimate::Build build = estimate::load_build(chosen.paths, options.build);
   const estimate::Estimate result = estimate::estimate(build, model, options.trip_counts);
-  warn_of_unused(options.trip_counts);
-  const std::vector<const estimate::Function*> all = estimate::distinct_functions(result);
+  warn_of_unused(options.trip_counts, {&result});
+  const std::vector<const estimate::FunctionEstimate*> all = estimate::distinct_functions(result);
   report::Ranking ranking{result, all, {}, !chosen.symbol.empty() || chosen.top > 0};
-  std::vector<const estimate::Function*>& functions = ranking.functions;
-  std::erase_if(functions, [&](const estimate::Function* function) {
-    return !chosen.symbol.empty() && !estimate::matches(chosen.symbol, function->name);
+  std::vector<const estimate::FunctionEstimate*>& functions = ranking.functions;
+  std::erase_if(functions, [&](const estimate::FunctionEstimate* function) {
+    return !chosen.symbol.empty() && !flow::matches(chosen.symbol, function->name);
   });
   if (functions.empty())
     fail("no function is called {}; the compiler may have inlined it", chosen.symbol);
@@ -30,7 +33,12 @@ void print_estimate(const ChosenFunctions& chosen, EstimateOptions& options) {
     ranking.run = estimate::summarize_run(all, functions, most_loops_and_lines);
   if (chosen.top > 0) functions.resize(std::min(functions.size(), chosen.top));
 
-  if (!options.html.empty()) report::html::save_estimate(ranking, options.html);
+  if (!options.html.empty()) {
+    estimate::PathCoster coster(model);
+    for (const auto* function : functions | std::views::take(report::html::most_sections))
+      ranking.hottest_loops.push_back(estimate::explain_hottest_loop(*function, coster));
+    report::html::save_estimate(ranking, options.html);
+  }
   (options.json ? report::print_estimate_json : report::print_estimate)(ranking, stdout);
   require_estimates(functions);
 }

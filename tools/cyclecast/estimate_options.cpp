@@ -31,19 +31,24 @@ std::shared_ptr<EstimateOptions> add_estimate_options(
   return options;
 }
 
-void warn_of_unused(std::span<const estimate::TripCount> trip_counts) {
+void warn_of_unused(std::span<const estimate::TripCount> trip_counts,
+                    std::initializer_list<const estimate::Estimate*> estimates) {
+  std::set<const estimate::TripCount*> used;
+  for (const estimate::Estimate* result : estimates)
+    for (const estimate::FunctionEstimate& function : result->functions)
+      for (const estimate::Trips& trips : function.trips) used.insert(trips.given);
   for (const estimate::TripCount& count : trip_counts)
-    if (!count.was_used && !count.loops.empty())
+    if (!used.contains(&count) && !count.loops.empty())
       warn("--trip-count: {} names no loop whose trip count is unknown", count.loops);
 }
 
-void require_estimates(std::span<const estimate::Function* const> functions) {
-  for (const estimate::Function* function : functions) {
+void require_estimates(std::span<const estimate::FunctionEstimate* const> functions) {
+  for (const estimate::FunctionEstimate* function : functions) {
     // The estimate has one note for all the refused functions of a recording.
-    if (function->error.empty() || function->is_recorded()) continue;
+    if (function->error.empty() || function->code->is_recorded()) continue;
     const std::string message =
-        fmt::format("{}: {}: {}", function->file->name, function->name, function->error);
-    if (!function->file->is_linked) throw Failure(message);
+        fmt::format("{}: {}: {}", function->module->name, function->name, function->error);
+    if (!function->module->is_linked) throw Failure(message);
     warn("{}", message);
   }
 }

@@ -19,10 +19,11 @@ struct EstimateOptions {
 std::shared_ptr<EstimateOptions> add_estimate_options(
     CLI::App& command, const std::vector<std::string>& compiler_flags);
 
-void warn_of_unused(std::span<const estimate::TripCount> trip_counts);
+void warn_of_unused(std::span<const estimate::TripCount> trip_counts,
+                    std::initializer_list<const estimate::Estimate*> estimates);
 
 /// Throws Failure if a function has no estimate. In a linked file, which may hold code for other
 /// CPUs and choose among it when it runs, that is only a warning.
-void require_estimates(std::span<const estimate::Function* const> functions);
+void require_estimates(std::span<const estimate::FunctionEstimate* const> functions);
 
 }  // namespace cyclecast::tools

@@ -39,7 +39,7 @@ int run_front_end(CLI::App& app, int argc, char** argv) {
   guard_standard_streams();
   char** end = argv + argc;
   while (*end) ++end;
-  app.parse_complete_callback([&] { check_outputs(app, {argv + argc, end}); });
+  app.parse_complete_callback([&] { check_outputs_are_not_inputs(app, {argv + argc, end}); });
   try {
     app.parse(arguments_to_parse(argc, argv));
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
@@ -61,7 +61,8 @@ int run_front_end(CLI::App& app, int argc, char** argv) {
 }
 
 std::vector<std::string> take_compiler_flags(int& argc, char** argv) {
-  const std::set<std::string_view> passing_on = {"branches", "diff", "estimate", "record"};
+  const std::set<std::string_view> passing_on = {"branches", "diff",    "estimate",
+                                                 "measure",  "predict", "record"};
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
   if (dashes == end || !passing_on.contains(argv[1])) return {};
@@ -82,7 +83,13 @@ Shard parse_shard(const std::string& text) {
 }
 
 CLI::Option* add_html_option(CLI::App& command, std::string& path) {
-  return command.add_option("--html", path, "Also write a self-contained page")->type_name("FILE");
+  // No page of anyone else's is likely to open with just these words.
+  const FileKind page = kind_starting_with(
+      "a page of cyclecast's",
+      R"(<!DOCTYPE html>\s*<html lang=en>\s*(<meta .*>\s*)*<meta http-equiv=Content-Security-Policy content="default-src 'none';)");
+  return command.add_option("--html", path, "Also write a self-contained page")
+      ->type_name("FILE")
+      ->check(output_of_kind(page));
 }
 
 }  // namespace cyclecast::tools

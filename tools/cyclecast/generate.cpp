@@ -1,8 +1,9 @@
+#include "calibration/sequences/sequence_set.h"
 #include "cost/model/cpu_list.h"
 #include "cyclecast/front_end.h"
+#include "cyclecast/output_check.h"
 #include "cyclecast/subcommands.h"
 #include "support/error.h"
-#include "training/sequences/sequence_set.h"
 #include "x86/host.h"
 
 namespace cyclecast::tools {
@@ -53,7 +54,7 @@ training::SequenceSet chosen_set(const GenerateOptions& options) {
 
 void generate(const GenerateOptions& options) {
   const training::SequenceSet set = chosen_set(options);
-  const training::SequenceTotals totals = options.output.empty() || options.output == "-"
+  const training::SequenceTotals totals = options.output.empty() || options.output == "/dev/stdout"
                                               ? training::print_sequences(set, stdout)
                                               : training::write_sequences(set, options.output);
   if (totals.noisy > 0)
@@ -100,7 +101,9 @@ void add_generate(CLI::App& blocks) {
       ->check(CLI::Range(0.0, 86400.0));
   command.add_option("--shard", options->shard, "Make only part I of N")->type_name("I/N");
   command.add_option("-o,--output", options->output, "Write this file; an interrupted run resumes")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->transform([](const std::string& path) { return path == "-" ? "/dev/stdout" : path; })
+      ->check(output_of_kind(kind_with_format("a table of blocks", "cyclecast-blocks")));
   command.footer(
       "Examples:\n"
       "  cyclecast blocks generate --count 100 --memory | cyclecast measure --batch -\n"

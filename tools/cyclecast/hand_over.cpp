@@ -6,8 +6,8 @@
 
 #include "cyclecast/groups.h"
 #include "cyclecast/subcommands.h"
-#include "process/process.h"
 #include "support/error.h"
+#include "support/process/process.h"
 
 namespace cyclecast::tools {
 namespace {

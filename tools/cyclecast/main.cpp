@@ -7,15 +7,15 @@ int main(int argc, char** argv) {
   CLI::App app("Says how code will run without running it.", "cyclecast");
   app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
   app.require_subcommand(1)->footer("Example: cyclecast predict kernel.s --mcpu skylake --explain");
-  add_predict(app);
-  add_measure(app);
+  const std::vector<std::string> compiler_flags = take_compiler_flags(argc, argv);
+  add_predict(app, compiler_flags);
+  add_measure(app, compiler_flags);
   add_calibrate(app);
   add_cpus(app);
   CLI::App& blocks = add_blocks_group(app);
   add_generate(blocks);
   add_graph(blocks);
   add_flags(app);
-  const std::vector<std::string> compiler_flags = take_compiler_flags(argc, argv);
   add_record(app, compiler_flags);
   add_estimate(app, compiler_flags);
   add_diff(app, compiler_flags);

@@ -1,7 +1,7 @@
 #include "cyclecast/model_options.h"
 #include "cyclecast/source_options.h"
 #include "cyclecast/subcommands.h"
-#include "input/tables/batch.h"
+#include "program/input/tables/batch.h"
 #include "report/measurements.h"
 #include "report/predictions.h"
 #include "support/error.h"
@@ -129,9 +129,10 @@ void measure_regions(const MeasuringOptions& options) {
 
 }  // namespace
 
-void add_measure(CLI::App& app) {
+void add_measure(CLI::App& app, const std::vector<std::string>& assembler_flags) {
   const auto options = std::make_shared<MeasuringOptions>();
   CLI::App& command = *app.add_subcommand("measure", "Time code on this CPU");
+  options->source.assembler_flags = assembler_flags;
   add_source_options(command, options->source);
   command.add_flag("--json", options->json, "Print JSON");
   const CLI::Option& batch = add_batch_option(command, options->batch);

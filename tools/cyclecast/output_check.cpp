@@ -1,7 +1,6 @@
 #include "cyclecast/output_check.h"
 
 #include <filesystem>
-#include <set>
 
 #include "support/error.h"
 
@@ -10,44 +9,62 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* output_mark = "output";
+
 struct Paths {
-  std::vector<std::string> inputs;  ///< Any value that is not an output may name an input.
+  /// Any value that is not an output may name an input.
+  std::vector<std::string> inputs = {"/proc/self/fd/0"};
   std::vector<std::pair<std::string, std::string>> outputs;  ///< Each is an option and its value.
 };
+
+bool is_output(const CLI::Option& option) {
+  try {
+    // CLI11 has no other way to ask an option for a validator.
+    return const_cast<CLI::Option&>(option).get_validator(output_mark) != nullptr;
+  } catch (const CLI::OptionNotFound&) {
+    return false;
+  }
+}
 
 void gather(const CLI::App& command, Paths& paths) {
   for (const CLI::Option* option : command.get_options())
     for (const std::string& value : option->results())
-      if (option->check_lname("output") || option->check_lname("html"))
+      if (is_output(*option))
         paths.outputs.emplace_back(option->get_name(), value);
       else
-        paths.inputs.push_back(value == "-" ? "/proc/self/fd/0" : value);
+        paths.inputs.push_back(value);
   for (const CLI::App* subcommand : command.get_subcommands()) gather(*subcommand, paths);
-}
-
-bool holds_code(const fs::path& path) {
-  static const std::set<std::string> extensions = {
-      ".a",  ".asm", ".c",   ".c++", ".cc", ".cpp", ".cppm", ".cs",    ".cu",   ".cxx", ".go",
-      ".h",  ".hh",  ".hpp", ".hxx", ".i",  ".ii",  ".inc",  ".inl",   ".java", ".ll",  ".m",
-      ".mm", ".o",   ".obj", ".py",  ".rs", ".s",   ".so",   ".swift", ".zig"};
-  return extensions.contains(CLI::detail::to_lower(path.extension()));
 }
 
 }  // namespace
 
-void check_outputs(const CLI::App& parsed, std::span<char* const> passed_on) {
-  Paths paths{{passed_on.begin(), passed_on.end()}};
+CLI::Validator output_of_kind(FileKind kind) {
+  const auto check = [kind = std::move(kind)](const std::string& path) -> std::string {
+    if (path.empty()) return "the file's name is empty";
+    check_output(path, kind);
+    return "";
+  };
+  return {check, "", output_mark};
+}
+
+void check_outputs_are_not_inputs(const CLI::App& parsed, std::span<char* const> passed_on) {
+  Paths paths;
+  paths.inputs.insert(paths.inputs.end(), passed_on.begin(), passed_on.end());
   gather(parsed, paths);
   std::error_code missing;
-  for (const auto& [option, output] : paths.outputs) {
-    if (!fs::is_regular_file(output, missing)) continue;
+  for (const auto& [option, output] : paths.outputs)
     for (const std::string& input : paths.inputs)
-      if (fs::equivalent(input, output, missing))
+      if (fs::is_regular_file(output, missing) && fs::equivalent(input, output, missing))
         fail("{} {} would replace a file that the command reads; choose another name", option,
              output);
-    if (holds_code(output) || holds_code(fs::canonical(output, missing)))
-      fail("{0} {1} would replace a file of code; is the value of {0} missing?", option, output);
-  }
+}
+
+FileKind block_model_kind() {
+  return kind_with_format("a model of blocks", "cyclecast-(cpu|linear)-model");
+}
+
+FileKind branch_model_kind() {
+  return kind_with_format("a model of branches", "cyclecast-branch-model");
 }
 
 }  // namespace cyclecast::tools

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "process/process.h"
 #include "support/error.h"
+#include "support/process/process.h"
 
 namespace cyclecast::tools {
 

@@ -25,6 +25,8 @@ struct PredictOptions {
   bool explain = false;
   ExplainOptions explanation;
   bool json = false;
+  bool fast = false;
+  bool precise = false;
 };
 
 Model adjusted(const Model& model, const PredictOptions& options) {
@@ -37,11 +39,12 @@ Model adjusted(const Model& model, const PredictOptions& options) {
 void predict_batch(const PredictOptions& options) {
   const Model model = adjusted(chosen_model(options.model), options);
   input::TableReader table(options.batch);
-  const pipeline::BatchTotals totals =
-      pipeline::predict_batch(table, model, options.jobs, report::batch_csv(stdout));
+  const estimate::BatchTotals totals = estimate::predict_batch(
+      table, model, options.jobs, options.precise, report::batch_csv(stdout));
   if (totals.rows == 0) fail("{}: there are no blocks", table.name());
   std::fflush(stdout);
-  inform("{} blocks on {}\n", totals.rows, report::model_title(model));
+  inform("{} blocks on {}, from the {}\n", totals.rows, report::model_title(model),
+         report::method_name(options.precise && model.simulates()));
   if (!model.note().empty()) warn("{}", model.note());
   if (totals.placeholder_rows > 0)
     warn("{} of them have an instruction whose cost is only a placeholder",
@@ -56,7 +59,7 @@ class RegionRun {
  public:
   RegionRun(const PredictOptions& options, const std::vector<Model>& models)
       : options_(options),
-        analyser_(models),
+        analyser_(models, !options.fast),
         part_{.models = models,
               .shows_explanations = options.explain,
               .loads_hit = options.load_latency == 0} {
@@ -73,6 +76,7 @@ class RegionRun {
     const SourceOptions& source = options_.source;
     const bool is_whole_binary = finder.is_whole_binary();
     part_.profile_unit = file.profile_unit;
+    part_.profile_events = file.profile_events;
     const auto find_part = [&] {
       return source.top > 0 ? analyser_.top(finder, source.top) : finder.next(part_size);
     };
@@ -88,7 +92,7 @@ class RegionRun {
       }
       total_ += regions.size();
       auto predicted = analyser_.analyse(std::move(regions), explain_);
-      const std::size_t failures = pipeline::count_failures(predicted);
+      const std::size_t failures = estimate::count_failures(predicted);
       failures_ += failures;
       // A library holds code for other CPUs too, and chooses among it when it runs.
       is_failed_ |= failures > 0 && !is_whole_binary;
@@ -146,7 +150,7 @@ class RegionRun {
 
   const PredictOptions& options_;
   std::optional<ExplainOptions> explain_;
-  pipeline::RegionAnalyser analyser_;
+  estimate::RegionAnalyser analyser_;
   report::Predictions part_;
   report::Comparison comparison_;
   std::vector<flow::Region> on_page_;
@@ -159,14 +163,15 @@ void predict_regions(const PredictOptions& options) {
   std::vector<Model> models = chosen_models(options.model);
   for (Model& model : models) model = adjusted(model, options);
   RegionRun run(options, models);
-  for_each_selection(options.source, std::bind_front(&RegionRun::take, &run));
+  for_each_selection(options.source, models, std::bind_front(&RegionRun::take, &run));
 }
 
 }  // namespace
 
-void add_predict(CLI::App& app) {
+void add_predict(CLI::App& app, const std::vector<std::string>& assembler_flags) {
   const auto options = std::make_shared<PredictOptions>();
   CLI::App& command = *app.add_subcommand("predict", "Predict the cycles per iteration of code");
+  options->source.assembler_flags = assembler_flags;
   add_source_options(command, options->source);
   command.add_flag("--explain", options->explain,
                    "Show every bound, each instruction's cost and the critical chain");
@@ -180,6 +185,11 @@ void add_predict(CLI::App& app) {
   command.add_flag("--json", options->json, "Print JSON");
   const CLI::Option& batch = add_batch_option(command, options->batch);
   add_html_option(command, options->html)->excludes("--batch");
+  command.add_flag("--fast", options->fast, "Answer from the fast model in place of the simulator")
+      ->excludes("--explain", "--timeline", "--html");
+  command.add_flag("--precise", options->precise, "Simulate each row of --batch")
+      ->needs("--batch")
+      ->excludes("--fast");
   command.add_option("-j,--jobs", options->jobs, "Threads for --batch (default: 1)")
       ->check(CLI::Range(1, 256));
   command
@@ -191,6 +201,7 @@ void add_predict(CLI::App& app) {
   command.footer(
       "Examples:\n"
       "  cyclecast predict examples/dot-product.s --explain\n"
+      "  cyclecast predict idct.asm -- -I include -D PIC\n"
       "  cyclecast predict --hex 480fafc9 --mcpu skylake,znver3\n"
       "  cyclecast predict ./program --profile perf.data --top 5\n"
       "  cyclecast predict --batch blocks.csv --jobs 2 > cycles.csv");

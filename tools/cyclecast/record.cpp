@@ -1,19 +1,23 @@
 // `cyclecast record`: run, count, gather the code, write.
+#include "cyclecast/output_check.h"
 #include "cyclecast/subcommands.h"
-#include "recording/executed_code.h"
-#include "recording/valgrind.h"
+#include "estimate/record/valgrind.h"
+#include "program/recording/executed_code.h"
 #include "support/error.h"
 #include "support/files.h"
 
 namespace cyclecast::tools {
 namespace {
 
+FileKind recording_kind() { return kind_with_format("a recording", "cyclecast-recording"); }
+
 void record(const std::vector<std::string>& command, const std::string& output) {
   if (command.empty()) throw UsageFailure("record needs a program to run, after --");
   recording::Recording recording = recording::executed_code(recording::count_run(command));
-  if (recording.functions.empty())
+  if (recording.code.functions.empty())
     fail("valgrind could not tell which file holds the code of {}", command.front());
   recording.command = command;
+  check_output(output, recording_kind());  // The program may have made that file meanwhile.
   write_file_atomically(output, recording::recording_text(recording));
 }
 
@@ -25,6 +29,7 @@ void add_record(CLI::App& app, const std::vector<std::string>& after_dashes) {
       *app.add_subcommand("record", "Count what a run executes, for estimate and diff");
   command.add_option("-o,--output", *output, "Where to write the recording")
       ->required()
+      ->check(output_of_kind(recording_kind()))
       ->type_name("FILE");
   command.footer(
       "The program and its arguments follow --. Example:\n"

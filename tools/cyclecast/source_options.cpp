@@ -4,7 +4,9 @@
 
 #include <charconv>
 
-#include "profile/profile.h"
+#include "cyclecast/model_options.h"
+#include "estimate/hot_loops.h"
+#include "program/profile/profile.h"
 #include "support/error.h"
 
 namespace cyclecast::tools {
@@ -55,6 +57,16 @@ std::vector<std::string> at_least_one(std::vector<std::string> values) {
   return values;
 }
 
+/// A recording's loops are those of its estimate, as `estimate` shows them.
+std::vector<estimate::Estimate> estimates_of(const estimate::Build& recorded,
+                                             std::span<const Model> models) {
+  if (recorded.empty()) return {};
+  if (models.empty()) return {estimate::estimate(recorded, chosen_model({}))};
+  std::vector<estimate::Estimate> estimates;
+  for (const Model& model : models) estimates.push_back(estimate::estimate(recorded, model));
+  return estimates;
+}
+
 flow::CodeFile read_code(const input::Source& input,
                          const std::optional<profile::Profile>& profile) {
   if (profile && input.path.empty()) return profile::read_profiled_code(*profile);
@@ -73,21 +85,33 @@ std::string SourceOptions::name() const {
 }
 
 void for_each_selection(
-    const SourceOptions& source,
+    const SourceOptions& source, std::span<const Model> models,
     const std::function<void(const flow::CodeFile&, flow::RegionFinder&, bool)>& take) {
   if (std::ranges::count(source.paths, "-") + (source.profile == "-") > 1)
     throw UsageFailure("only one FILE or --profile can be standard input");
   std::optional<profile::Profile> profile;
   if (!source.profile.empty()) profile = profile::read_profile(source.profile);
+  const std::vector<estimate::Estimate> estimates =
+      profile ? estimates_of(profile->recorded, models) : std::vector<estimate::Estimate>();
   const std::vector<std::string> paths = at_least_one(source.paths);
   const std::vector<std::string> symbols = at_least_one(source.symbols);
   std::size_t left = paths.size() * symbols.size();
   for (const std::string& path : paths) {
-    flow::CodeFile file = read_code({path, source.hex, source.format}, profile);
+    const input::Source input{path, source.hex, source.format, source.assembler_flags};
+    flow::CodeFile file =
+        estimates.empty()
+            ? read_code(input, profile)
+            : flow::CodeFile{.name = path.empty() ? profile->name : path, .profile_unit = "cycles"};
+    const std::string object = estimates.empty() || path.empty()
+                                   ? ""
+                                   : profile::recorded_path(*profile, input::read(input));
+    if (profile) file.profile_events = profile->events;
     for (const std::string& symbol : symbols) {
       flow::Selection selection = source.selection;
       selection.symbol = symbol;
-      flow::RegionFinder finder(file, selection);
+      flow::RegionFinder finder =
+          estimates.empty() ? flow::RegionFinder(file, selection)
+                            : flow::RegionFinder(estimate::hot_loops(estimates, selection, object));
       take(file, finder, --left == 0);
     }
   }
@@ -96,7 +120,7 @@ void for_each_selection(
 std::vector<flow::Region> read_regions(const SourceOptions& source) {
   if (source.top > 0 && source.profile.empty()) throw UsageFailure("--top needs --profile here");
   std::vector<flow::Region> regions;
-  for_each_selection(source, [&](const flow::CodeFile& file, flow::RegionFinder& finder, bool) {
+  for_each_selection(source, {}, [&](const flow::CodeFile& file, flow::RegionFinder& finder, bool) {
     for (flow::Region& region : finder.next(source.top > 0 ? source.top : SIZE_MAX)) {
       if (source.paths.size() > 1) region.input = file.name;
       regions.push_back(std::move(region));
@@ -108,7 +132,8 @@ std::vector<flow::Region> read_regions(const SourceOptions& source) {
 void add_source_options(CLI::App& command, SourceOptions& source) {
   CLI::Option* file = command.add_option(
       "FILE", source.paths,
-      "Assembly, a listing, hex, an object file or a program; - is standard input");
+      "Assembly, a listing, hex, an object file or a program; - is standard input. Flags for the "
+      "assembler, such as -I and -D, go after --");
   CLI::Option* hex = command.add_option_function<std::string>(
       "--hex", [&source](const std::string& text) { source.hex = text; }, "One block's bytes");
   hex->type_name("HEX")->excludes(file);

@@ -1,10 +1,12 @@
 // The options that say which code a subcommand works on.
 #pragma once
 
+#include <cyclecast/cyclecast.hpp>
+
 #include <CLI/CLI.hpp>
 
-#include "flow/regions.h"
-#include "input/read.h"
+#include "program/flow/regions.h"
+#include "program/input/read.h"
 
 namespace cyclecast::tools {
 
@@ -12,6 +14,7 @@ struct SourceOptions {
   std::vector<std::string> paths;
   std::optional<std::string> hex;
   std::string format = "auto";
+  std::vector<std::string> assembler_flags;  ///< They are what follows `--`.
   std::vector<std::string> symbols;
   flow::Selection selection;  ///< Its symbol is each of `symbols` in turn.
   std::string profile;
@@ -22,9 +25,10 @@ struct SourceOptions {
 };
 
 /// Reads each input, applies the profile, and calls `take` for each symbol. `take` is also told
-/// whether this is the last call. Throws Failure.
+/// whether this is the last call. A recording is costed on the models, or without any on the
+/// host's. Throws Failure.
 void for_each_selection(
-    const SourceOptions& source,
+    const SourceOptions& source, std::span<const Model> models,
     const std::function<void(const flow::CodeFile&, flow::RegionFinder&, bool is_last)>& take);
 
 /// Reads the input and finds all of its regions. Throws Failure.

@@ -5,8 +5,8 @@
 
 namespace cyclecast::tools {
 
-void add_predict(CLI::App& app);
-void add_measure(CLI::App& app);
+void add_predict(CLI::App& app, const std::vector<std::string>& assembler_flags);
+void add_measure(CLI::App& app, const std::vector<std::string>& assembler_flags);
 void add_generate(CLI::App& blocks);
 void add_graph(CLI::App& blocks);
 void add_calibrate(CLI::App& app);

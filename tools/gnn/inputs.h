@@ -1,8 +1,8 @@
 // From records of a table to what the network reads.
 #pragma once
 
+#include "branch/training/table.h"
 #include "support/stored_file.h"
-#include "training/branches/table.h"
 
 namespace cyclecast::gnn {
 

@@ -1,8 +1,8 @@
 // The `branches` subcommands with the graph networks. `cyclecast-train` hands them over to here.
+#include "branch/training/learner.h"
 #include "cyclecast/front_end.h"
 #include "gnn/training.h"
 #include "train/branches.h"
-#include "training/branches/learner.h"
 
 int main(int argc, char** argv) {
   using namespace cyclecast;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "training/branches/kind.h"
+#include "branch/training/kind.h"
 
 namespace cyclecast::gnn {
 

@@ -2,10 +2,10 @@
 
 #include <llvm/Support/CommandLine.h>
 
+#include "branch/loop_metadata/section.h"
+#include "branch/loop_metadata/stand_in_lines.h"
 #include "branch/sites.h"
 #include "branch/trust.h"
-#include "facts/section.h"
-#include "facts/stand_in_lines.h"
 
 namespace cyclecast::plugin {
 namespace {
@@ -25,18 +25,18 @@ bool wants_facts(const Module& module) {
 
 bool Compile::start(Module& module, Pipeline pipeline) {
   const bool has_changed = run_pass(module, pipeline);
-  if (wants_facts(module)) facts::add_stand_in_lines(module);
+  if (wants_facts(module)) loop_metadata::add_stand_in_lines(module);
   return has_changed;
 }
 
 void Compile::before_vectorizer(Function& function) {
   if (wants_facts(*function.getParent()))
-    source_loops_[function.getName()] = facts::number_source_loops(function);
+    source_loops_[function.getName()] = loop_metadata::number_source_loops(function);
 }
 
 void Compile::finish(Module& module, Pipeline pipeline) {
   if (wants_facts(module)) {
-    facts::write_section(module, source_loops_, is_predicted(module));
+    loop_metadata::write_section(module, source_loops_, is_predicted(module));
     module.getOrInsertNamedMetadata(facts_marker)->addOperand(MDNode::get(module.getContext(), {}));
   }
   // Beside a profile's summary, any count would make a function hot or cold.

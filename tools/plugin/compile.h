@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include "facts/source_loops.h"
+#include "branch/loop_metadata/source_loops.h"
 #include "plugin/pass.h"
 
 namespace cyclecast::plugin {
@@ -26,7 +26,7 @@ class Compile {
   bool has_nominal_counts() const { return has_nominal_counts_; }
 
  private:
-  llvm::StringMap<facts::SourceLoops> source_loops_;
+  llvm::StringMap<loop_metadata::SourceLoops> source_loops_;
   bool has_nominal_counts_ = false;
 };
 

@@ -14,8 +14,12 @@ namespace {
 
 using namespace llvm;
 
-// With -fprofile-generate or -fprofile-use the module shows no sign of it yet; only a private
-// member of the PassBuilder does. An explicit instantiation may name a private member.
+// The plugin must write no weights where a profile is made or used, and no call of LLVM 19 or 22
+// can tell it so in time. Clang hands those options only to the PassBuilder and the TargetMachine,
+// which a plugin cannot get at; the module shows no sign of them until later passes have run; and
+// building a pipeline just to look for those passes would run other plugins' callbacks twice. So
+// this reads the private member, in the one way that C++ allows: an explicit instantiation may name
+// it. If LLVM renames it, the build fails.
 const std::optional<PGOOptions>& profile_options(const PassBuilder& builder);
 template <auto Member>
 struct ProfileOptionsAccess {

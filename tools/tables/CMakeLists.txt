@@ -1,5 +1,6 @@
 file(GLOB cores CONFIGURE_DEPENDS cores/*.cpp)
-add_executable(cyclecast-tables ${cores} cpus.cpp encodings.cpp main.cpp renaming.cpp sample.cpp
+add_executable(cyclecast-tables ${cores}
+  core.cpp cpus.cpp encodings.cpp main.cpp renaming.cpp sample.cpp ship.cpp
   llvm/form_costs.cpp llvm/scheduling.cpp llvm/tables.cpp
   measured/core_costs.cpp measured/core_model.cpp measured/instlatx64.cpp measured/latencies.cpp
   measured/ports.cpp measured/relatives.cpp measured/rows.cpp measured/tables.cpp measured/units.cpp

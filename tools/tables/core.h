@@ -5,15 +5,19 @@
 #include <string_view>
 #include <vector>
 
-#include "cost/model/parameters.h"
+#include "cost/model/cpu_model.h"
+#include "tables/cores/sources.h"
+#include "tables/measured/draft.h"
 #include "tables/measured/measurement.h"
 
 namespace cyclecast::tables {
 
 using Names = std::vector<std::string_view>;
+/// This keeps the lists of parameters short.
+using P = cost::Parameters;
 
-/// The ports of each kind of unit, parted by spaces. A form that is measured to be slower than all
-/// of them allow gets the first few.
+/// The ports of each kind of unit, separated by spaces. A form that is measured to be slower than
+/// all of them allow gets the first few.
 struct Ports {
   std::string_view alu, shift, multiply, branch, divide;
   std::string_view vector_alu, vector_shift, vector_multiply, shuffle;
@@ -24,6 +28,7 @@ struct Ports {
   std::string_view store_data, vector_store_data;
   /// Anything wider than these is done in parts.
   unsigned vector_bits = 512, load_bits = 512, store_bits = 512;
+  std::string_view closed_by_512;  ///< It takes no vector work beside 512-bit work.
 
   bool operator==(const Ports&) const = default;
 };
@@ -38,6 +43,12 @@ struct Renamer {
 };
 
 struct Core {
+  void set(const Source& source, std::initializer_list<std::pair<float P::*, float>> values);
+  /// Sets the cycles from a store to a load of its data, for a core that does not rename memory.
+  void set_forwarding(const Source& source, float integer, float vector, float failed);
+  /// Gives the model, which must already have its ports, these parameters and their labels.
+  void describe(cost::CpuModel& model) const;
+
   std::string_view name;   ///< Its model's, which is also a name for a CPU.
   std::string_view title;  ///< The vendor's name for the design.
   Names cpus;              ///< LLVM's names of other CPUs that have this core.
@@ -50,11 +61,18 @@ struct Core {
   std::string_view vector_chains;
   /// An earlier core in the list, from which forms with no measurement are inferred.
   std::string_view sibling;
+  /// If the measurements are those of another core, and were adapted to this one, that core.
+  std::string_view adapted_from;
+  /// The microcode that the measurements were taken with, where updates change the costs.
+  std::string_view microcode;
   std::string_view fitted_like;  ///< The core whose file under models/fitted applies, if any.
-  /// Mends a published row that another source shows to be misleading.
+  /// Fixes a published row that another source shows to be misleading.
   void (*correct)(const Sample&, Measurement&) = nullptr;
+  /// Changes a finished cost where timed loops show what no table does.
+  void (*amend)(const Sample&, Draft&) = nullptr;
   bool is_amd = false;
   cost::Parameters parameters;
+  cost::ParameterLayers parameter_layers;
   float vector_load_latency = 0;  ///< For up to 128 bits.
   float wide_load_latency = 0;
   Ports ports;
@@ -69,11 +87,9 @@ Cores all_cores();
 /// The core with this name, which must be there.
 const Core& core_named(const Cores& cores, std::string_view name);
 
-/// `core` as the start of a successor: the same hardware, under new names and with new data.
+/// `core` as the start of a successor: the same hardware, under new names and with new data. What
+/// was measured on `core` is only inferred for the successor.
 Core successor_of(const Core& core, std::string_view name, std::string_view title,
                   std::string_view measurements);
-
-/// Sets the cycles from a store to a load of its data, for a core that does not rename memory.
-void set_forwarding(cost::Parameters& core, float integer, float vector, float failed);
 
 }  // namespace cyclecast::tables

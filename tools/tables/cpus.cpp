@@ -8,6 +8,7 @@
 #include "cost/model/registry.h"
 #include "support/error.h"
 #include "tables/llvm/tables.h"
+#include "x86/features.h"
 
 namespace cyclecast::tables {
 namespace {
@@ -35,7 +36,7 @@ bool is_among(std::string_view name, const Names& names) {
 }
 
 /// LLVM lists what every chip of a name has, but an instruction is refused only if none has it.
-std::vector<std::string> features_of(const LlvmCpu& cpu, std::string_view name,
+std::vector<std::string> features_of(const LlvmCpu& cpu, std::string_view name, const Core& core,
                                      const FeatureSet& needed) {
   // clang-format off
   static const std::pair<std::string_view, Names> also_on_some[] = {
@@ -54,6 +55,7 @@ std::vector<std::string> features_of(const LlvmCpu& cpu, std::string_view name,
     if (needed.contains(feature)) features.insert(feature);
   for (const auto& [feature, names] : also_on_some)
     if (is_among(name, names)) features.emplace(feature);
+  if (!core.is_amd) features.emplace(x86::reserved_nop_feature);
   return {features.begin(), features.end()};
 }
 
@@ -83,9 +85,10 @@ std::string cpu_list_text(std::span<const LlvmCpu> cpus, const Cores& cores,
 
   std::string text = fmt::format(
       "# Written by cyclecast-tables, with the names and features of {}.\n"
-      "# Name, canonical name, core, its title, own or borrowed, fitted layer, LLVM's table, the "
-      "CPU "
-      "that it was written for, own or borrowed, features.\n",
+      "# Name, canonical name, core, its title, own or borrowed, the core that it was adapted "
+      "from, "
+      "microcode, fitted layer, LLVM's table, the CPU that it was written for, own or borrowed, "
+      "features.\n",
       cost::llvm_credit);
   const auto ownership = [](bool is_own) { return is_own ? "own" : "borrowed"; };
   for (const auto& [name, cpu] : names) {
@@ -93,11 +96,11 @@ std::string cpu_list_text(std::span<const LlvmCpu> cpus, const Cores& cores,
     const Core& core = core_of(canonical, cores);
     const LlvmTable table = table_of(*cpu, cpus);
     text += fmt::format(
-        "{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", name, canonical, core.name, core.title,
-        ownership(!is_among(canonical, core.nearest_to)), core.fitted_like, table.name,
-        table.written_for,
+        "{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", name, canonical, core.name, core.title,
+        ownership(!is_among(canonical, core.nearest_to)), core.adapted_from, core.microcode,
+        core.fitted_like, table.name, table.written_for,
         ownership(canonical == table.written_for || is_among(canonical, table.same_design)),
-        fmt::join(features_of(*cpu, canonical, needed), "+"));
+        fmt::join(features_of(*cpu, canonical, core, needed), "+"));
   }
   return text;
 }

@@ -9,6 +9,7 @@
 #include "support/files.h"
 #include "tables/llvm/tables.h"
 #include "tables/measured/tables.h"
+#include "tables/ship.h"
 
 namespace cyclecast::tables {
 namespace {
@@ -17,6 +18,7 @@ constexpr const char* usage = R"(Usage:
   cyclecast-tables FOLDER               the forms, the list of CPUs and LLVM's tables
   cyclecast-tables cores DATA FOLDER    a model of each core, from the measurements in DATA
   cyclecast-tables fitted MODEL FOLDER  what `blocks train` fitted in MODEL, as a shipped layer
+  cyclecast-tables ship MODEL FOLDER    a calibration, as the shipped model of its core
 Each step needs a build that holds the files of the step before.
 Example: cyclecast-tables models
 )";
@@ -43,6 +45,8 @@ int main(int argc, char** argv) try {
     write_core_models(arguments[1], arguments[2]);
   } else if (arguments.size() == 3 && arguments[0] == "fitted") {
     write_fitted_layer(arguments[1], arguments[2]);
+  } else if (arguments.size() == 3 && arguments[0] == "ship") {
+    fmt::print("Wrote {}.\n", ship_calibration(arguments[1], arguments[2]));
   } else {
     fmt::print(stderr, "{}", usage);
     return 2;

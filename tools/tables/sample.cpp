@@ -23,7 +23,7 @@ Sample::Sample(std::string form_name, Bytes encoding)
 }
 
 std::string_view Sample::mnemonic() const {
-  const std::string_view whole = ZydisMnemonicGetString(decoded.info.mnemonic);
+  const std::string_view whole = decoded.mnemonic();
   return whole.substr(whole.starts_with('v'));
 }
 

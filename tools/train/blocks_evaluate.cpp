@@ -1,3 +1,4 @@
+#include "calibration/linear/variance.h"
 #include "cost/linear/load_model.h"
 #include "cost/model/cpu_list.h"
 #include "cost/model/registry.h"
@@ -8,7 +9,6 @@
 #include "train/data_options.h"
 #include "train/linear_table.h"
 #include "train/subcommands.h"
-#include "training/linear/variance.h"
 
 namespace cyclecast::tools {
 namespace {
@@ -49,9 +49,13 @@ void evaluate(const ScoringOptions& options) {
          options.all ? "blocks, some of which a model may have been fitted to" : "held-out blocks");
 
   std::vector<training::Contender> contenders;
-  for (const auto& model : models)
-    contenders.push_back(training::evaluate_model(
-        fmt::format("{} ({})", model->identity.cpu, model->identity.source), *model, examples));
+  for (const auto& model : models) {
+    const std::string name = fmt::format("{} ({})", model->identity.cpu, model->identity.source);
+    contenders.push_back(training::evaluate_model(name, *model, examples));
+    if (model == models.front() && model->simulates())
+      contenders.push_back(training::evaluate_model("its fast model", *model, examples,
+                                                    training::Method::fast_model));
+  }
   if (!options.without_llvm_mca) {
     const cost::Cpu cpu = cost::find_cpu(models.back()->identity.cpu);
     const bool llvm_knows_it = !cpu.feature_list.empty();

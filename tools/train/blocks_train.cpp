@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
+#include "calibration/blocks/fit.h"
 #include "cost/model/model_file.h"
 #include "cost/model/registry.h"
+#include "cyclecast/output_check.h"
 #include "report/block_scores.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "train/data_options.h"
 #include "train/linear_train.h"
 #include "train/subcommands.h"
-#include "training/blocks/fit.h"
 
 namespace cyclecast::tools {
 namespace {
@@ -57,6 +58,7 @@ void add_blocks_train(CLI::App& blocks) {
       ->check(CLI::Range(0, 100));
   command.add_option("-o,--output", options->output, "Where to write the model")
       ->required()
+      ->check(output_of_kind(block_model_kind()))
       ->type_name("FILE");
   add_linear_options(command, options->linear);
   command.footer(

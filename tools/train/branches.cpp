@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
+#include "branch/training/learner.h"
 #include "cyclecast/front_end.h"
 #include "cyclecast/groups.h"
-#include "process/process.h"
 #include "support/error.h"
-#include "training/branches/learner.h"
+#include "support/process/process.h"
 
 namespace cyclecast::tools {
 namespace {

@@ -1,14 +1,15 @@
 // `branches features`, `graph` and `predict`: what cyclecast sees in code, and what it expects.
 #include <fmt/format.h>
 
+#include "branch/training/evaluation.h"
+#include "branch/training/program_graph.h"
+#include "branch/training/sources.h"
+#include "cyclecast/output_check.h"
 #include "cyclecast/plugin_path.h"
 #include "report/branches/branches.h"
 #include "support/files.h"
 #include "support/stored_file.h"
 #include "train/branches.h"
-#include "training/branches/evaluation.h"
-#include "training/branches/program_graph.h"
-#include "training/branches/sources.h"
 
 namespace cyclecast::tools {
 namespace {
@@ -94,7 +95,8 @@ void add_branches_features(CLI::App& group, const Invocation& invocation) {
   add_feature_set_option(command, options->features);
   command.add_flag("--executed", options->executed, "Leave out branches that never ran");
   command.add_option("--table", options->output, "Store the executed branches as a table instead")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(output_of_kind({"a table of branches", is_table_file}));
   command.footer("Compiler flags follow --.\nExample: cyclecast branches features parser.c -- -DX");
   command.callback([options] { export_features(*options); });
 }

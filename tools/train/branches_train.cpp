@@ -1,4 +1,5 @@
 // `branches train`, and `branches draw` for the trees that it makes.
+#include "cyclecast/output_check.h"
 #include "report/branches/branches.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -57,6 +58,7 @@ void add_branches_train(CLI::App& group, const Invocation& invocation) {
       ->allow_extra_args(false);
   command.add_option("-o,--output", options->output, "The model to write")
       ->type_name("FILE")
+      ->check(output_of_kind(branch_model_kind()))
       ->required();
   command.footer("Example: cyclecast branches train counts/ --output our.model");
   command.callback([options, invocation] {

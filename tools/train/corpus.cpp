@@ -4,11 +4,11 @@
 #include <set>
 #include <thread>
 
+#include "branch/corpus/build.h"
 #include "cyclecast/front_end.h"
 #include "cyclecast/plugin_path.h"
 #include "support/error.h"
 #include "train/subcommands.h"
-#include "training/corpus/build.h"
 
 namespace cyclecast::tools {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "training/blocks/examples.h"
+#include "calibration/blocks/examples.h"
 
 namespace cyclecast::tools {
 

@@ -1,8 +1,8 @@
 #include "train/learning_options.h"
 
+#include "branch/training/sources.h"
 #include "support/error.h"
 #include "train/branches.h"
-#include "training/branches/sources.h"
 
 namespace cyclecast::tools {
 

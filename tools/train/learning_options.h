@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "training/branches/learner.h"
+#include "branch/training/learner.h"
 
 namespace cyclecast::tools {
 

@@ -1,12 +1,12 @@
 #include "train/linear_table.h"
 
+#include "calibration/sequences/sequence_set.h"
 #include "cost/linear/load_model.h"
 #include "cost/model/cpu_list.h"
 #include "cost/model/registry.h"
 #include "report/html/pages.h"
 #include "report/linear_table.h"
 #include "support/error.h"
-#include "training/sequences/sequence_set.h"
 #include "x86/host.h"
 
 namespace cyclecast::tools {

@@ -1,9 +1,9 @@
 // The part of `blocks train` that makes the linear models and the support vector model.
 #pragma once
 
+#include "calibration/linear/fit.h"
+#include "calibration/linear/support_vector_fit.h"
 #include "train/data_options.h"
-#include "training/linear/fit.h"
-#include "training/linear/support_vector_fit.h"
 
 namespace cyclecast::tools {
 

@@ -4,11 +4,21 @@
 #include <cmath>
 #include <mutex>
 
-#include "input/read.h"
+#include "program/input/read.h"
 #include "support/error.h"
 #include "timing/measure.h"
 
 namespace cyclecast {
+namespace {
+
+Result<Measurement, std::string> public_result(timing::Measurement timed) {
+  if (!timed.error.empty()) return timed.error;
+  if (timing::store_bypass_is_disabled())
+    timed.notes.push_back(fmt::format("Beware: {}.", timing::store_bypass_warning));
+  return Measurement{timed.cycles, timed.spread, timed.mode, timed.clean, std::move(timed.notes)};
+}
+
+}  // namespace
 
 Result<Bytes, std::string> assemble(std::string_view text) try {
   // LLVM has one handler of fatal errors for the whole process.
@@ -27,7 +37,12 @@ Result<Bytes, std::string> assemble(std::string_view text) try {
   return std::string(error.what());
 }
 
-Result<Measurement, std::string> measure(ByteView code, const MeasureOptions& options) try {
+Result<Measurement, std::string> measure(ByteView code, const MeasureOptions& options) {
+  return measure_many({&code, 1}, options).front();
+}
+
+std::vector<Result<Measurement, std::string>> measure_many(std::span<const ByteView> blocks,
+                                                           const MeasureOptions& options) try {
   constexpr double day = 86'400;
   if (std::isnan(options.patience_seconds) || options.patience_seconds < 0 ||
       options.patience_seconds > day)
@@ -39,15 +54,14 @@ Result<Measurement, std::string> measure(ByteView code, const MeasureOptions& op
 
   static std::mutex turn;
   const std::lock_guard lock(turn);
-  const Bytes block(code.begin(), code.end());
-  timing::Measurement timed = timing::measure({&block, 1}, harness).front();
-  if (!timed.error.empty()) return timed.error;
-  if (timing::store_bypass_is_disabled())
-    timed.notes.push_back(fmt::format("Beware: {}.", timing::store_bypass_warning));
-  return Measurement{timed.cycles, timed.spread, timed.loop ? Mode::loop : Mode::unrolled,
-                     timed.clean, std::move(timed.notes)};
+  std::vector<Bytes> copies;
+  for (const ByteView block : blocks) copies.emplace_back(block.begin(), block.end());
+  std::vector<Result<Measurement, std::string>> results;
+  for (timing::Measurement& timed : timing::measure(copies, harness))
+    results.push_back(public_result(std::move(timed)));
+  return results;
 } catch (const std::exception& error) {
-  return std::string(error.what());
+  return {blocks.size(), std::string(error.what())};
 }
 
 }  // namespace cyclecast

@@ -1,15 +1,16 @@
-#include "training/corpus/build.h"
+#include "branch/corpus/build.h"
 
 #include <fmt/format.h>
 
 #include <mutex>
 
+#include "branch/corpus/program_file.h"
+#include "branch/corpus/workshop.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/folders.h"
+#include "support/outputs.h"
 #include "support/parallel.h"
-#include "training/corpus/program_file.h"
-#include "training/corpus/workshop.h"
 
 namespace cyclecast::corpus {
 namespace {
@@ -19,7 +20,8 @@ namespace fs = std::filesystem;
 constexpr StoredFormat outputs_format{"cyclecast-corpus-outputs", 1};
 
 std::string digest(const std::string& bytes) {
-  return output_of({.arguments = {"sha256sum"}, .input = bytes}).substr(0, 64);
+  const std::string line = output_of({.arguments = {"sha256sum"}, .input = bytes});
+  return line.substr(0, line.find(' '));
 }
 
 /// A result is up to date only if it was made with the flags that the environment has now.
@@ -101,6 +103,8 @@ std::string collect(const Recipe& recipe, const Settings& settings) {
         return is_collected(collected / workload.program, recipe);
       }))
     return "up to date";
+  for (const Workload& workload : recipe.workloads)
+    check_own_folder(collected / workload.program, program_file_name);
   require_packages(recipe);
   const Workshop workshop(recipe, settings.cache);
   const fs::path scratch = settings.cache / "packages" / recipe.name / "counting";

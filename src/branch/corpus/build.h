@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "training/corpus/recipe.h"
+#include "branch/corpus/recipe.h"
 
 namespace cyclecast::corpus {
 

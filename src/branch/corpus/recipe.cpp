@@ -1,13 +1,13 @@
-#include "training/corpus/recipe.h"
+#include "branch/corpus/recipe.h"
 
 #include <algorithm>
 #include <iterator>
 #include <regex>
 #include <sstream>
 
-#include "process/process.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/process/process.h"
 
 namespace cyclecast::corpus {
 namespace {

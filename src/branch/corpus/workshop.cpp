@@ -1,13 +1,17 @@
-#include "training/corpus/workshop.h"
+#include "branch/corpus/workshop.h"
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/outputs.h"
 
 namespace cyclecast::corpus {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// A compiler's error and the line that make adds fit in these.
+constexpr int lines_of_log_shown = 5;
+/// These are far above what any recipe needs, and only end one that hangs.
 constexpr int cpu_seconds_per_process = 600;
 constexpr std::chrono::hours step_time_limit{1};
 
@@ -44,20 +48,21 @@ Workshop::Workshop(const Recipe& recipe, const fs::path& cache)
   const fs::path stamp = folder_ / "configured-with";
   const std::string settings = recipe.package + '\n' + recipe.configure;
   if (fs::exists(stamp) && read_file(stamp) == settings) return;
+  check_own_folder(folder_, stamp.filename().string());
+  fs::remove_all(folder_);
+  write_file_atomically(stamp, "");  // It marks the folder as ours, even if this step fails.
   configure();
   write_file_atomically(stamp, settings);
 }
 
 void Workshop::configure() const {
-  fs::remove_all(folder_);
-  fs::create_directories(folder_);
   if (recipe_.package == "none")
     fs::create_directory(work_folder());
   else
     output_of({.arguments = {corpus_path("tools/fetch"), cache_, "source", recipe_.package,
                              work_folder()}});
   run_step("configure", recipe_.configure, {});
-  fs::rename(work_folder(), folder_ / "configured");
+  fs::rename(work_folder(), configured_folder());
 }
 
 double Workshop::build(const Environment& environment) const {
@@ -91,7 +96,7 @@ ProcessResult Workshop::run_step(const std::string& step, const std::string& scr
   if (result.status == 0) return result;
   write_file_atomically(folder_ / "log", result.out + result.err);
   fail("{} ended with status {} (see {}):\n{}", step, result.status, (folder_ / "log").string(),
-       last_lines(result.err, 5));
+       last_lines(result.err, lines_of_log_shown));
 }
 
 }  // namespace cyclecast::corpus

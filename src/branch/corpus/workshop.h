@@ -9,8 +9,8 @@
 #include <map>
 #include <string>
 
-#include "process/process.h"
-#include "training/corpus/recipe.h"
+#include "branch/corpus/recipe.h"
+#include "support/process/process.h"
 
 namespace cyclecast::corpus {
 
@@ -25,6 +25,8 @@ class Workshop {
   /// Builds from a clean tree, with `environment` for corpus/tools/cc. Returns the CPU seconds.
   double build(const Environment& environment) const;
 
+  /// The source that each build starts from.
+  std::filesystem::path configured_folder() const { return folder_ / "configured"; }
   /// Where builds and runs take place. Each build empties it.
   std::filesystem::path work_folder() const { return folder_ / "work"; }
 

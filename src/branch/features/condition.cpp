@@ -1,5 +1,6 @@
 #include "branch/features/groups.h"
 #include "branch/features/library.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 namespace {
@@ -10,7 +11,7 @@ using namespace llvm;
 /// the stores to its variable, the arguments of its callers or the returns of its callee.
 struct Ballot {
   const Branch& branch;
-  int budget = 48;
+  int budget = reach::polled_values;
   unsigned for_true = 0, for_false = 0, unknown = 0;
   SmallPtrSet<const Value*, 16> seen;
 
@@ -87,7 +88,7 @@ int step_class(const Branch& branch, const Value* value) {
 /// 0 outside loops, 1 computed before the loop, 2 read in it from a fixed address, 3 varying.
 int variance_class(const Branch& branch, const Value* value) {
   if (!branch.loop || !value || branch.test.wrapper) return 0;
-  for (int depth = 0; depth < 4; ++depth) {
+  for (int depth = 0; depth < reach::address_depth; ++depth) {
     if (branch.loop->isLoopInvariant(value)) return depth == 0 ? 1 : 2;
     const Origin origin = origin_of(value);
     if (origin < Origin::global || origin > Origin::pointee) break;
@@ -147,18 +148,22 @@ void add_comparison(const Test& test, Row& row) {
   row.prefix = "test_";
   row.add("relation", relation_rank(test.predicate));
   row.add("is_unsigned", CmpInst::isUnsigned(test.predicate));
+  // A feature is one byte, in which 0 stands for none.
+  constexpr int last_ascii = 127, widest_exponent = 31;
   row.add("is_negated", test.negated);
   row.add("type", type_class(test.type));
   row.add("constant", value_class(test.other));
   row.add_count("magnitude", magnitude);
-  row.add("character", constant < 128 ? constant : 0);
+  row.add("character", constant <= last_ascii ? constant : 0);
   row.add("is_round", magnitude > 2 && (isPowerOf2_64(magnitude) || isMask_64(magnitude)));
   row.add("mask_bits", std::popcount<std::uint64_t>(test.mask.value_or(0)));
   row.add("mask_width", std::bit_width<std::uint64_t>(test.mask.value_or(0)));
   const auto* real = dyn_cast_or_null<ConstantFP>(test.other);
-  row.add("exponent", real && real->getValue().isFiniteNonZero()
-                          ? 32 + std::clamp(ilogb(real->getValue()), -31, 31)
-                          : 0);
+  row.add("exponent",
+          real && real->getValue().isFiniteNonZero()
+              ? widest_exponent + 1 +
+                    std::clamp(ilogb(real->getValue()), -widest_exponent, widest_exponent)
+              : 0);
   row.add("outcome_for_zero", outcome_class(test, ConstantInt::getFalse(test.type->getContext())));
 }
 
@@ -168,7 +173,7 @@ void add_condition_features(const Branch& branch, Row& row) {
   const Test& test = branch.test;
   add_comparison(test, row);
   Ballot ballot{branch};
-  ballot.poll(test.subject, 3);
+  ballot.poll(test.subject, reach::polled_depth);
   row.add("initial_outcome", outcome_class(test, initial_value(branch, test.subject)));
   row.add_count("values_true", ballot.for_true);
   row.add_count("values_false", ballot.for_false);

@@ -4,6 +4,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "branch/features/library.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 namespace {
@@ -15,7 +16,7 @@ bool sounds_like_an_error(StringRef text) {
       "error",    "fail",   "invalid", "cannot",  "can't",   "could", "unable",   "bad ",
       "illegal",  "not ",   "unknown", "too ",    "missing", "must",  "expected", "out of",
       "overflow", "unsupp", "warn",    "corrupt", "usage",   "no "};
-  const std::string lower = text.take_front(80).lower();
+  const std::string lower = text.take_front(reach::message_length).lower();
   return any_of(words, [&](auto word) { return lower.find(word) != std::string::npos; });
 }
 

@@ -1,4 +1,5 @@
 #include "branch/features/groups.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 namespace {
@@ -71,7 +72,7 @@ void add_function(const Branch& branch, Row& row) {
 /// The nearest block above that chooses, or null.
 const BasicBlock* previous_choice(const FunctionFacts& function, const BasicBlock* block) {
   const DomTreeNode* node = function.dominators[block];
-  for (int step = 0; step < 8 && node && node->getIDom(); ++step) {
+  for (int step = 0; step < reach::dominators && node && node->getIDom(); ++step) {
     node = node->getIDom();
     if (function[node->getBlock()].own.branches) return node->getBlock();
   }
@@ -107,7 +108,8 @@ void add_previous_tests(const Branch& branch, Row& row) {
   row.add("tests_other", test && same_variable(test->other, branch.test.other));
 
   int same_subject = 0, guards = 0;
-  for (int step = 0; step < 6 && above; ++step, above = previous_choice(function, above)) {
+  for (int step = 0; step < reach::earlier_tests && above;
+       ++step, above = previous_choice(function, above)) {
     if (!function[above].test) continue;
     same_subject += same_variable(function[above].test->subject, branch.test.subject);
     guards += !function.post_dominators.dominates(branch.block, above);

@@ -91,7 +91,9 @@ bool same_address(const Value* first, const Value* second, int depth) {
 }
 
 bool same_variable(const Value* first, const Value* second) {
-  return first && second && !isa<Constant>(first) && same_address(first, second, 5);
+  // One more level is for the load of the variable itself.
+  return first && second && !isa<Constant>(first) &&
+         same_address(first, second, reach::address_depth + 1);
 }
 
 }  // namespace cyclecast::branch

@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "branch/features/contents.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 
@@ -52,6 +53,7 @@ class ModuleFacts {
 bool same_variable(const llvm::Value* first, const llvm::Value* second);
 
 /// Whether two addresses are computed alike.
-bool same_address(const llvm::Value* first, const llvm::Value* second, int depth = 4);
+bool same_address(const llvm::Value* first, const llvm::Value* second,
+                  int depth = reach::address_depth);
 
 }  // namespace cyclecast::branch

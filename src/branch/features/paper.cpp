@@ -2,6 +2,7 @@
 // Learning", row by row. These read the condition as it stands, with nothing seen through.
 #include "branch/features/groups.h"
 #include "branch/features/library.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 namespace {
@@ -84,7 +85,8 @@ void add_successor(const Branch& branch, const BasicBlock* next, Row& row) {
   const FunctionFacts& function = branch.function;
   bool then_exits = false, then_repeats = false;
   const BasicBlock* from = next;
-  for (int step = 0; step < 16 && only_way_on(from); ++step, from = only_way_on(from)) {
+  for (int step = 0; step < reach::unconditional_jumps && only_way_on(from);
+       ++step, from = only_way_on(from)) {
     // A block inside a loop cannot leave it unconditionally, so only the branch's own edge can.
     then_exits |= function.exits_loop(branch.block, only_way_on(from));
     then_repeats |= function.is_back_edge(from, only_way_on(from));

@@ -2,6 +2,7 @@
 // value of the edge that was used, which decides the tests that clang emits for `&&` and for
 // leaving a scope, and shows what the side makes the function return.
 #include "branch/features/groups.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 namespace {
@@ -28,7 +29,7 @@ struct Path {
 
 void take_edge(const FunctionFacts& function, const BasicBlock* from, const BasicBlock* to,
                Path& path) {
-  int budget = 8;
+  int budget = reach::merges_per_block;
   for (const PHINode& merge : to->phis()) {
     const Value* incoming = function.incoming(merge, from);  // A select's sides have none.
     if (--budget < 0 || !incoming) break;
@@ -61,7 +62,8 @@ Path follow(const Branch& branch, unsigned side) {
     path.ending = ending;
     return std::move(path);
   };
-  for (const BasicBlock* next = branch.successor(side); path.blocks < 12; ++path.blocks) {
+  for (const BasicBlock* next = branch.successor(side); path.blocks < reach::path_blocks;
+       ++path.blocks) {
     take_edge(function, path.last, next, path);
     path.leaves_loop |= function.exits_loop(branch.block, next);
     const BasicBlock* from = std::exchange(path.last, next);
@@ -103,7 +105,8 @@ void add_next_test(const Branch& branch, unsigned side, const Path& path, Row& r
   // In `a && b && c` the code that all the tests guard says more than the next test does.
   const BasicBlock* guarded = path.last;
   int chained = 0;
-  for (; chained < 8 && function[guarded].test && is_contained(successors(guarded), other_side);
+  for (; chained < reach::chained_tests && function[guarded].test &&
+         is_contained(successors(guarded), other_side);
        ++chained)
     guarded = guarded->getTerminator()->getSuccessor(guarded->getTerminator()->getSuccessor(0) ==
                                                      other_side);

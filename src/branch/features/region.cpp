@@ -2,6 +2,7 @@
 // as a small region that passes a message to a function with many callers.
 #include "branch/features/groups.h"
 #include "branch/features/library.h"
+#include "branch/features/reach.h"
 
 namespace cyclecast::branch {
 namespace {
@@ -67,7 +68,7 @@ void note_uses(const Test& test, const Instruction& instruction, OperandUses& us
 
 OperandUses uses_at_start(const Branch& branch, const BasicBlock* block) {
   OperandUses uses;
-  int budget = 48;
+  int budget = reach::first_instructions;
   while (block) {
     for (const Instruction& instruction : *block) {
       if (is_annotation(instruction)) continue;
@@ -90,7 +91,7 @@ void add_last_call(const Branch& branch, const CallBase* call, Row& row) {
   row.add_count("call_size", callable.contents.instructions);
   row.add_count("call_callers", callable.callers.size());
   // A function that is mostly called from tiny blocks of their own tends to report errors.
-  const auto callers = ArrayRef(callable.callers).take_front(12);
+  const auto callers = ArrayRef(callable.callers).take_front(reach::callers);
   const auto in_side_block = [](const CallBase* other) {
     return other->getParent()->getSinglePredecessor() && only_way_on(other->getParent());
   };

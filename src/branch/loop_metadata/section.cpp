@@ -1,6 +1,6 @@
 // The section holds one line of JSON for each module, so a linker can join sections as it likes.
 // Facts refer to code by symbol and tag rather than by address, and need no relocations.
-#include "facts/section.h"
+#include "branch/loop_metadata/section.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
@@ -8,10 +8,10 @@
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/xxhash.h>
 
-#include "facts/versions.h"
+#include "branch/loop_metadata/versions.h"
 #include "support/facts_format.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -59,9 +59,9 @@ json::Value describe(Function& function, const SourceLoops& source_loops, String
       json::Object{{"symbol", valid_text(GlobalValue::dropLLVMManglingEscape(function.getName()))},
                    {"frequencies", frequencies},
                    {"loops", std::move(loops)}};
-  // The tag tells apart functions of the same name. Its top bit sets it off from what LLVM writes.
+  // The tag tells apart functions of the same name.
   const std::uint32_t hash = xxh3_64bits(formatv("{0}", facts).str());
-  const std::uint32_t tag = (hash | 1U << 31) >> facts_format::loop_bits;
+  const std::uint32_t tag = (hash | facts_format::tag_marker) >> facts_format::loop_bits;
   (*facts.getAsObject())["tag"] = tag;
   for (BasicBlock& block : function) {
     const unsigned discriminator =
@@ -99,4 +99,4 @@ void write_section(Module& module, const StringMap<SourceLoops>& source_loops, b
   module.appendModuleInlineAsm(assembly_for(formatv("{0}", facts).str()));
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

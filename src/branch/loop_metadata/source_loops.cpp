@@ -1,4 +1,4 @@
-#include "facts/source_loops.h"
+#include "branch/loop_metadata/source_loops.h"
 
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
@@ -7,7 +7,7 @@
 
 #include "support/facts_format.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -95,4 +95,4 @@ SourceLoops number_source_loops(Function& function) {
   return described;
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

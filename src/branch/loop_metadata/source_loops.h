@@ -5,9 +5,9 @@
 
 #include <vector>
 
-#include "facts/trip_count.h"
+#include "branch/loop_metadata/trip_count.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 struct SourceLoop {
   const llvm::DILocation* place;  ///< It may be null.
@@ -23,4 +23,4 @@ using SourceLoops = std::vector<SourceLoop>;
 /// instructions.
 SourceLoops number_source_loops(llvm::Function& function);
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

@@ -1,11 +1,11 @@
-#include "facts/stand_in_lines.h"
+#include "branch/loop_metadata/stand_in_lines.h"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "support/facts_format.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -29,4 +29,4 @@ void add_stand_in_lines(Module& module) {
   module.setModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

@@ -3,10 +3,10 @@
 
 #include <llvm/IR/Module.h>
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 /// Facts are tied to code through the line table. A module without debug information gets one in
 /// which every instruction is on the same line of a file that does not exist.
 void add_stand_in_lines(llvm::Module& module);
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

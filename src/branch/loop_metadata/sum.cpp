@@ -1,4 +1,4 @@
-#include "facts/sum.h"
+#include "branch/loop_metadata/sum.h"
 
 #include <llvm/ADT/Twine.h>
 
@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -107,8 +107,9 @@ std::optional<Sum> sum_of(const SCEV* expression, const ValueNames& names) {
   Sum result = operands.front();
   switch (expression->getSCEVType()) {
     case scTruncate:
-      // This is how a mask such as `n & 7` is written.
-      if (const unsigned bits = expression->getType()->getIntegerBitWidth(); bits < 16)
+      // This is how a mask such as `n & 7` is written. A wider one is only a cast.
+      if (const unsigned bits = expression->getType()->getIntegerBitWidth();
+          bits < 8 * sizeof(short))
         return quantity("(" + as_operand(result) + " % " + std::to_string(1U << bits) + ")");
       return result;
     case scZeroExtend:
@@ -134,4 +135,4 @@ std::optional<Sum> sum_of(const SCEV* expression, const ValueNames& names) {
   }
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

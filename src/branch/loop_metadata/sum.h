@@ -6,9 +6,9 @@
 
 #include <map>
 
-#include "facts/value_names.h"
+#include "branch/loop_metadata/value_names.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 struct Sum {
   std::map<std::string, double> terms;  ///< The factor of each named quantity. None is 0.
@@ -25,4 +25,4 @@ struct Sum {
 /// There is none if a part of the expression has no name.
 std::optional<Sum> sum_of(const llvm::SCEV* expression, const ValueNames& names);
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

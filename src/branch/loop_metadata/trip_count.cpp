@@ -1,4 +1,4 @@
-#include "facts/trip_count.h"
+#include "branch/loop_metadata/trip_count.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Module.h>
@@ -6,9 +6,9 @@
 
 #include <cmath>
 
-#include "facts/sum.h"
+#include "branch/loop_metadata/sum.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -108,4 +108,4 @@ TripCount LoopAnalysis::trip_count(const Loop& loop, const ValueNames* names) {
   return count;
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

@@ -6,9 +6,9 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 
-#include "facts/value_names.h"
+#include "branch/loop_metadata/value_names.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 /// How often a loop's body runs each time that the loop is entered. Exits by an exception or a
 /// failed assertion are ignored.
@@ -41,4 +41,4 @@ class LoopAnalysis {
   llvm::ScalarEvolution evolution_;
 };
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

@@ -1,10 +1,10 @@
-#include "facts/value_names.h"
+#include "branch/loop_metadata/value_names.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -122,4 +122,4 @@ std::optional<ValueNames::Named> ValueNames::find_result(const CallBase& call,
   return Named{text + ")"};
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

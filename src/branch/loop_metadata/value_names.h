@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 /// Names a function's values as its source would, from its debug information.
 class ValueNames {
@@ -32,4 +32,4 @@ class ValueNames {
   llvm::DenseMap<const llvm::Value*, const llvm::DILocalVariable*> variables_;
 };
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

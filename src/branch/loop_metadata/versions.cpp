@@ -1,6 +1,6 @@
-#include "facts/versions.h"
+#include "branch/loop_metadata/versions.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 using namespace llvm;
 
@@ -62,4 +62,4 @@ std::vector<Version> versions_of(const LoopInfo& loops, const SourceLoops& sourc
   return versions;
 }
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

@@ -2,9 +2,9 @@
 // iterations that it leaves over.
 #pragma once
 
-#include "facts/source_loops.h"
+#include "branch/loop_metadata/source_loops.h"
 
-namespace cyclecast::facts {
+namespace cyclecast::loop_metadata {
 
 struct Version {
   const llvm::Loop* loop;
@@ -16,4 +16,4 @@ struct Version {
 /// The optimized loops that come from a source loop, each before those inside it.
 std::vector<Version> versions_of(const llvm::LoopInfo& loops, const SourceLoops& source_loops);
 
-}  // namespace cyclecast::facts
+}  // namespace cyclecast::loop_metadata

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "training/branches/learner.h"
+#include "branch/training/learner.h"
 
 namespace cyclecast::branches {
 

@@ -2,10 +2,10 @@
 #include <array>
 #include <cmath>
 
+#include "branch/training/kind.h"
 #include "learn/classifiers/neighbours.h"
 #include "learn/classifiers/svm.h"
 #include "support/error.h"
-#include "training/branches/kind.h"
 
 namespace cyclecast::branches {
 namespace {

@@ -1,4 +1,4 @@
-#include "training/branches/extract.h"
+#include "branch/training/extract.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -11,12 +11,12 @@
 
 #include <map>
 
+#include "branch/corpus/program_file.h"
 #include "branch/counts.h"
 #include "branch/sites.h"
+#include "branch/training/program_graph.h"
 #include "branch/weights.h"
 #include "support/files.h"
-#include "training/branches/program_graph.h"
-#include "training/corpus/program_file.h"
 
 namespace cyclecast::branches {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "training/branches/table.h"
+#include "branch/training/table.h"
 
 namespace cyclecast::branches {
 

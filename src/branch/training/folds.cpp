@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "branch/training/evaluation.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/progress.h"
-#include "training/branches/evaluation.h"
 
 namespace cyclecast::branches {
 

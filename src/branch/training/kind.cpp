@@ -1,4 +1,4 @@
-#include "training/branches/kind.h"
+#include "branch/training/kind.h"
 
 #include <charconv>
 #include <cmath>
@@ -25,11 +25,14 @@ learn::Samples weighted_samples(const BranchTable& table,
 
 }  // namespace
 
+/// Hot branches count only a little more: weights of the raw executions made both miss rates worse.
+constexpr double power_of_executions = 0.05;
+
 learn::Samples direction_samples(const BranchTable& table) {
   const std::vector<std::size_t> sizes = program_sizes(table);
   return weighted_samples(table, [&](const BranchRecord& record) {
     if (!record.is_branch()) return 0.0;
-    return std::pow(record.executions(), 0.05) / std::sqrt(sizes[record.program]);
+    return std::pow(record.executions(), power_of_executions) / std::sqrt(sizes[record.program]);
   });
 }
 

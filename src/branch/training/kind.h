@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "branch/training/table.h"
 #include "learn/classifiers/xgboost.h"
-#include "training/branches/table.h"
 
 namespace cyclecast::branches {
 

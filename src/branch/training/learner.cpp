@@ -1,10 +1,10 @@
-#include "training/branches/learner.h"
+#include "branch/training/learner.h"
 
 #include "branch/features.h"
 #include "branch/model.h"
+#include "branch/training/tuning.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "training/branches/tuning.h"
 
 namespace cyclecast::branches {
 namespace {

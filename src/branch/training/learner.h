@@ -1,7 +1,7 @@
 // Trains the kinds of branch model on a table, and stores and loads them.
 #pragma once
 
-#include "training/branches/kind.h"
+#include "branch/training/kind.h"
 
 namespace cyclecast::branches {
 

@@ -1,13 +1,16 @@
 // The plugin reaches the compiler through clang's own variable CCC_OVERRIDE_OPTIONS. CFLAGS would
 // not do: many a makefile overrides it, and CMake would keep it for later builds.
-#include "training/branches/own_counts.h"
+#include "branch/training/own_counts.h"
 
 #include <cstdlib>
+#include <regex>
+#include <set>
 
-#include "process/process.h"
-#include "process/temporary_folder.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/folders.h"
+#include "support/process/process.h"
+#include "support/process/temporary_folder.h"
 
 namespace cyclecast::branches {
 namespace {
@@ -15,8 +18,12 @@ namespace {
 namespace fs = std::filesystem;
 using Environment = decltype(Command::environment);
 
-void remove_files(const fs::path& folder, const std::string& extension) {
-  for (const fs::path& file : files_in(folder, extension)) fs::remove(file);
+/// `keep_counts` names its files HASH.learned.counts, which tells them from any others.
+constexpr const char* own_suffix = ".learned.counts";
+
+bool is_own_counts(const fs::path& file) {
+  static const std::regex hash("[0-9a-f]{32}");
+  return file.string().ends_with(own_suffix) && std::regex_match(file.stem().stem().string(), hash);
 }
 
 int run_in_shell(const std::string& text, const Environment& environment) {
@@ -45,7 +52,6 @@ void collect_counts(const Project& project, const fs::path& folder) {
   std::error_code error;
   if (fs::create_directory(folder, error); error)
     fail("{}: cannot make this folder: {}", folder.string(), error.message());
-  remove_files(folder, ".bc");
   // Clang splits its variable at spaces, which the plugin's own path may have.
   const TemporaryFolder links;
   const fs::path plugin = links.path() / project.plugin.filename();
@@ -60,14 +66,31 @@ void collect_counts(const Project& project, const fs::path& folder) {
         "everything anew as `make -B` does",
         project.build, project.llvm);
   // What the build itself ran, such as the probes of `configure`, is not typical work.
-  remove_files(folder, ".counts");
+  for (const fs::path& file : files_in(folder, ".counts")) fs::remove(file);
 
   for (const std::string& run : project.runs)
     if (const int status = run_in_shell(run, environment))
-      fail("--run: '{}' ended with status {}; the counts so far are in {}", run, status,
-           folder.string());
+      fail("--run: '{}' ended with status {}", run, status);
   if (files_in(folder, ".counts").empty())
     fail("--run: no command ran a program that --build had made");
+}
+
+void keep_counts(const fs::path& collected, const fs::path& folder) {
+  std::set<fs::path> fresh;
+  for (const fs::path& counts : files_in(collected, ".counts")) {
+    const std::string hash = counts.stem();
+    if (const fs::path module = folder / (hash + ".bc"); !fs::exists(module))
+      write_file_atomically(module, read_file(collected / module.filename()));
+    write_file_atomically(*fresh.insert(folder / (hash + own_suffix)).first, read_file(counts));
+  }
+  std::set<std::string> stale, still_counted;
+  for (const fs::path& counts : files_in(folder, ".counts")) {
+    const bool is_stale = is_own_counts(counts) && !fresh.contains(counts);
+    (is_stale ? stale : still_counted).insert(counts.stem().stem());
+    if (is_stale) fs::remove(counts);
+  }
+  for (const std::string& hash : stale)
+    if (!still_counted.contains(hash)) fs::remove(folder / (hash + ".bc"));
 }
 
 }  // namespace cyclecast::branches

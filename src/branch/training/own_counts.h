@@ -14,8 +14,12 @@ struct Project {
   std::filesystem::path plugin;   ///< For that version.
 };
 
-/// Leaves the counts of the runs alone in `folder`, in place of any that were collected there. The
-/// commands print to this process's streams. Throws Failure.
+/// Leaves the counts of the runs alone in `folder`, which must not exist yet. The commands print to
+/// this process's streams. Throws Failure.
 void collect_counts(const Project& project, const std::filesystem::path& folder);
+
+/// Copies the collected counts to `folder`, in place of those that an earlier call put there. Every
+/// other file in it stays. Throws Failure.
+void keep_counts(const std::filesystem::path& collected, const std::filesystem::path& folder);
 
 }  // namespace cyclecast::branches

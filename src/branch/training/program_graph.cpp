@@ -1,4 +1,4 @@
-#include "training/branches/program_graph.h"
+#include "branch/training/program_graph.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/InstIterator.h>

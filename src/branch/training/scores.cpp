@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "training/branches/evaluation.h"
+#include "branch/training/evaluation.h"
 
 namespace cyclecast::branches {
 namespace {

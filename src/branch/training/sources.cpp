@@ -1,14 +1,14 @@
-#include "training/branches/sources.h"
+#include "branch/training/sources.h"
 
 #include <algorithm>
 #include <set>
 
+#include "branch/corpus/recipe.h"
 #include "branch/features.h"
-#include "process/process.h"
-#include "process/temporary_folder.h"
 #include "support/error.h"
+#include "support/process/process.h"
+#include "support/process/temporary_folder.h"
 #include "support/progress.h"
-#include "training/corpus/recipe.h"
 
 namespace cyclecast::branches {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "training/branches/extract.h"
+#include "branch/training/extract.h"
 
 namespace cyclecast::branches {
 

@@ -1,4 +1,4 @@
-#include "training/branches/table.h"
+#include "branch/training/table.h"
 
 #include <algorithm>
 

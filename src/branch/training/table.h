@@ -88,4 +88,7 @@ std::string table_bytes(const BranchTable& table);
 /// Throws Failure, naming the file.
 BranchTable read_table(const std::string& path);
 
+/// Whether `read_table` accepts the file.
+bool is_table_file(const std::string& path);
+
 }  // namespace cyclecast::branches

@@ -6,9 +6,9 @@
 #include <memory>
 
 #include "branch/features.h"
+#include "branch/training/table.h"
 #include "support/files.h"
 #include "support/stored_file.h"
-#include "training/branches/table.h"
 
 namespace cyclecast::branches {
 
@@ -34,7 +34,8 @@ void for_each_label(Visit visit) {
 std::string compress(const std::string& plain) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                      ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 12);
+  constexpr int level = 12;  // A table is written rarely and may be committed, so size comes first.
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   std::string packed(ZSTD_compressBound(plain.size()), 0);
   packed.resize(
@@ -114,6 +115,15 @@ std::string table_bytes(const BranchTable& table) {
     for (std::size_t i = 0; i < table.records.size(); ++i) data += table.features(i)[feature];
   }
   return compress(stored_text(table_format, header) + '\0' + data);
+}
+
+bool is_table_file(const std::string& path) {
+  try {
+    read_table(path);
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
 }
 
 BranchTable read_table(const std::string& path) {

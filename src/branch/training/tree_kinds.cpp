@@ -1,5 +1,5 @@
 // A decision tree, a random forest and boosted trees. XGBoost makes all three.
-#include "training/branches/tree_kinds.h"
+#include "branch/training/tree_kinds.h"
 
 #include <cmath>
 #include <numeric>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "training/branches/kind.h"
-#include "trees/ensemble.h"
+#include "branch/training/kind.h"
+#include "learn/trees/ensemble.h"
 
 namespace cyclecast::branches {
 

@@ -1,8 +1,8 @@
-#include "training/branches/tuning.h"
+#include "branch/training/tuning.h"
 
 #include <set>
 
-#include "training/branches/evaluation.h"
+#include "branch/training/evaluation.h"
 
 namespace cyclecast::branches {
 namespace {

@@ -1,16 +1,17 @@
-#include "training/blocks/evaluation.h"
+#include "calibration/blocks/evaluation.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 
-#include "training/blocks/llvm_mca.h"
+#include "calibration/blocks/llvm_mca.h"
 
 namespace cyclecast::training {
 
-Contender evaluate_model(std::string name, const cost::CostModel& model, const Examples& examples) {
+Contender evaluate_model(std::string name, const cost::CostModel& model, const Examples& examples,
+                         Method method) {
   const auto start = std::chrono::steady_clock::now();
-  const std::vector<float> predicted = predict_all(model, examples);
+  const std::vector<float> predicted = predict_all(model, examples, method);
   const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
   return {std::move(name), predicted, took.count() / examples.size(), score(examples, predicted)};
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "training/blocks/scores.h"
+#include "calibration/blocks/scores.h"
 
 namespace cyclecast::training {
 
@@ -15,7 +15,8 @@ struct Contender {
   Scores scores;
 };
 
-Contender evaluate_model(std::string name, const cost::CostModel& model, const Examples& examples);
+Contender evaluate_model(std::string name, const cost::CostModel& model, const Examples& examples,
+                         Method method = Method::simulator);
 
 /// Throws Failure if llvm-mca cannot be run.
 Contender evaluate_llvm_mca(const std::string& cpu, const Examples& examples);

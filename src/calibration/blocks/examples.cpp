@@ -1,4 +1,4 @@
-#include "training/blocks/examples.h"
+#include "calibration/blocks/examples.h"
 
 #include <cyclecast/cyclecast.hpp>
 
@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "cost/bounds/steps.h"
-#include "input/tables/labelled.h"
+#include "program/input/tables/labelled.h"
 #include "support/error.h"
 
 namespace cyclecast::training {
@@ -37,7 +37,7 @@ Result<Example> make_example(Bytes bytes, float cycles, x86::Decoder& decoder) {
 DataSet read_data(const DataFiles& files, const std::shared_ptr<const cost::CostModel>& model) {
   DataSet data;
   x86::Decoder decoder;
-  Predictor predictor{Model(model)};
+  Predictor predictor{cost::ModelAccess::wrap(model)};
   for (const std::string& path : files.paths) {
     input::LabelledBlocks file = input::read_labelled_blocks(path, files.scale);
     const auto is_unclean = [](const input::LabelledBlock& row) { return !row.is_clean; };
@@ -58,12 +58,16 @@ DataSet read_data(const DataFiles& files, const std::shared_ptr<const cost::Cost
   return data;
 }
 
-std::vector<float> predict_all(const cost::CostModel& model, const Examples& examples) {
-  const std::unique_ptr<cost::Workspace> workspace = cost::new_workspace();
+std::vector<float> predict_all(const cost::CostModel& model, const Examples& examples,
+                               Method method) {
+  const std::unique_ptr<cost::Workspace> workspace = model.new_workspace();
   std::vector<float> cycles;
   cycles.reserve(examples.size());
   for (const Example& example : examples) {
-    const Result<Prediction> prediction = model.predict(example.block, example.mode, *workspace);
+    const cost::Query query = {example.block, example.mode};
+    const Result<Prediction> prediction = method == Method::simulator
+                                              ? model.simulate(query, *workspace)
+                                              : model.predict(query, *workspace);
     cycles.push_back(prediction ? prediction->cycles : NAN);
   }
   return cycles;

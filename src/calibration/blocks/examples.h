@@ -45,7 +45,10 @@ struct DataFiles {
 /// can predict.
 DataSet read_data(const DataFiles& files, const std::shared_ptr<const cost::CostModel>& model);
 
+enum class Method : std::uint8_t { simulator, fast_model };
+
 /// The model's cycles for each example, or NaN where it has none.
-std::vector<float> predict_all(const cost::CostModel& model, const Examples& examples);
+std::vector<float> predict_all(const cost::CostModel& model, const Examples& examples,
+                               Method method = Method::simulator);
 
 }  // namespace cyclecast::training

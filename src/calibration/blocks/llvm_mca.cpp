@@ -1,12 +1,12 @@
-#include "training/blocks/llvm_mca.h"
+#include "calibration/blocks/llvm_mca.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
-#include "process/process.h"
 #include "support/error.h"
 #include "support/fields.h"
+#include "support/process/process.h"
 
 namespace cyclecast::training {
 namespace {

@@ -1,4 +1,4 @@
-#include "training/blocks/scores.h"
+#include "calibration/blocks/scores.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "training/blocks/examples.h"
+#include "calibration/blocks/examples.h"
 
 namespace cyclecast::training {
 

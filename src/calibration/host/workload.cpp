@@ -1,17 +1,17 @@
-#include "training/calibration/workload.h"
+#include "calibration/host/workload.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <random>
-#include <ranges>
 #include <set>
 
-#include "input/objects/harvest.h"
+#include "calibration/blocks/examples.h"
+#include "program/input/objects/harvest.h"
 #include "support/error.h"
 #include "timing/generate/loops.h"
-#include "timing/generate/probes.h"
 #include "timing/generate/sequences.h"
+#include "timing/generate/versions.h"
 #include "x86/decoder.h"
 
 namespace cyclecast::training {
@@ -19,11 +19,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t generated_loops = 12'000;
-constexpr std::size_t sequences_of_each_kind = 6'000;
+constexpr std::size_t generated_loops = 1500;
+constexpr std::size_t sequences_of_each_kind = 1500;
 constexpr std::size_t longest_sequence = 16;
-/// Longer code is rare, and slow to time and to fit.
-constexpr std::size_t longest_real_bytes = 600;
+/// A long block has from about 40 to 600 instructions.
+constexpr std::size_t shortest_long_bytes = 200;
+constexpr std::size_t longest_bytes = 2500;
+constexpr std::size_t harvested_per_file = 6000;
 
 /// Lists the files that have code worth reading and are quick to read, in a seeded random order.
 /// Libraries come first, because nearly all vector loops are in them.
@@ -65,7 +67,7 @@ bool is_vector_loop(const Bytes& loop, x86::Decoder& decoder) {
 struct RealCode {
   void take_from(const std::vector<Bytes>& found) {
     for (const Bytes& bytes : std::span(found).first(std::min(found.size(), per_file)))
-      if (blocks.size() < most && bytes.size() <= longest_real_bytes) blocks.insert(bytes);
+      if (blocks.size() < most && bytes.size() <= longest_bytes) blocks.insert(bytes);
   }
   std::vector<Bytes> list() const { return {blocks.begin(), blocks.end()}; }
 
@@ -74,30 +76,35 @@ struct RealCode {
   std::set<Bytes> blocks;
 };
 
-std::vector<BlockSet> harvest_machine(double share,
-                                      std::chrono::steady_clock::time_point deadline) {
-  RealCode blocks{share * 30'000, 100};
-  RealCode scalar_loops{share * 12'000, 100};
-  RealCode vector_loops{share * 16'000, 1200};
+std::vector<BlockSet> harvest_machine(double share, Deadline deadline) {
+  RealCode blocks{share * 6000, 25};
+  RealCode scalar_loops{share * 3000, 25};
+  RealCode long_ones{share * 800, 15};
+  RealCode vector_loops{share * 6000, 400};
   x86::Decoder decoder;
   for (const std::string& path : libraries_and_programs()) {
     if (std::chrono::steady_clock::now() > deadline) break;
     try {
-      const input::Harvest found = input::harvest(path, 3 * vector_loops.per_file, 1);
+      const input::Harvest found = input::harvest(path, harvested_per_file, 1);
       std::vector<Bytes> vector;
       std::vector<Bytes> scalar;
       for (const Bytes& loop : found.loops)
         (is_vector_loop(loop, decoder) ? vector : scalar).push_back(loop);
+      std::vector<Bytes> lengthy;
+      std::ranges::copy_if(found.blocks, std::back_inserter(lengthy),
+                           [](const Bytes& block) { return block.size() >= shortest_long_bytes; });
       blocks.take_from(found.blocks);
+      long_ones.take_from(lengthy);
       scalar_loops.take_from(scalar);
       vector_loops.take_from(vector);
     } catch (const Failure&) {
       continue;  // The file is a script, or another architecture's program.
     }
   }
-  return {{"real-blocks", 1, 1, blocks.list()},
-          {"real-loops", 1, 1, scalar_loops.list()},
-          {"vector-loops", 2, 0.8, vector_loops.list()}};
+  return {{"real-blocks", blocks.list()},
+          {"real-loops", scalar_loops.list()},
+          {"vector-loops", vector_loops.list()},
+          {std::string(long_blocks), long_ones.list()}};
 }
 
 std::vector<Bytes> generated(std::size_t count, const std::function<Bytes(std::uint64_t)>& make) {
@@ -114,54 +121,38 @@ std::vector<Bytes> random_sequences(std::size_t count, bool memory) {
   });
 }
 
-std::vector<FormProbes> probes_of_host() {
-  std::vector<FormProbes> all;
-  for (const timing::Pattern& pattern : timing::timeable_forms()) {
-    FormProbes& probes = all.emplace_back(pattern.form);
-    for (timing::Probe& probe : timing::probes_for(pattern))
-      probes.blocks.push_back(std::move(probe.bytes));
-  }
-  std::ranges::shuffle(all, std::mt19937(1));
-  return all;
-}
-
-/// A form needs all of its probes, so none can be held out. A sample of them is closed into loops
-/// to make blocks that can be.
-std::vector<Bytes> probes_as_loops(std::span<const Bytes> probes) {
-  constexpr std::size_t one_in = 11;
-  std::vector<Bytes> loops;
-  for (std::size_t i = 0; i < probes.size(); i += one_in) {
-    Bytes& loop = loops.emplace_back(probes[i]);
-    timing::append(loop, Bytes{0x48, 0xff, 0xc9});  // dec rcx
-    timing::append(loop, timing::closing_jump(loop.size()));
-  }
-  return loops;
-}
-
 }  // namespace
 
-Workload make_workload(double share, std::chrono::steady_clock::time_point deadline) {
-  Workload workload{harvest_machine(share, deadline), probes_of_host()};
-  std::vector<BlockSet>& sets = workload.sets;
+std::vector<BlockSet> make_workload(double share, Deadline deadline) {
+  std::vector<BlockSet> sets = harvest_machine(share, deadline);
   sets.push_back(
-      {"generated-loops", 1, 1, generated(share * generated_loops, timing::random_vector_loop)});
-  sets.push_back(
-      {"register-sequences", 0.5, 1, random_sequences(share * sequences_of_each_kind, false)});
-  sets.push_back(
-      {"memory-sequences", 0.5, 1, random_sequences(share * sequences_of_each_kind, true)});
-  for (BlockSet& set : sets) std::ranges::shuffle(set.blocks, std::mt19937(1));
-
-  // A form's probes stay together, so that a short calibration has all of them or none.
-  std::vector<Bytes> probes;
-  for (const FormProbes& of_form : workload.probes)
-    probes.insert(probes.end(), of_form.blocks.begin(), of_form.blocks.end());
-  sets.push_back({"probes-in-loops", 0.5, 0.7, probes_as_loops(probes)});
-  sets.push_back({"form-probes", 0, 0.7, std::move(probes)});
-
+      {"generated-loops", generated(share * generated_loops, timing::random_vector_loop)});
+  sets.push_back({"register-sequences", random_sequences(share * sequences_of_each_kind, false)});
+  sets.push_back({"memory-sequences", random_sequences(share * sequences_of_each_kind, true)});
   std::set<Bytes> seen;
-  for (BlockSet& set : std::views::reverse(sets))
+  for (BlockSet& set : sets) {
     std::erase_if(set.blocks, [&](const Bytes& block) { return !seen.insert(block).second; });
-  return workload;
+    std::ranges::shuffle(set.blocks, std::mt19937(1));
+  }
+  return sets;
+}
+
+void time_workload(std::span<const BlockSet> sets, Clock& clock) {
+  constexpr std::size_t slices = 20;
+  for (std::size_t slice = 0; slice < slices; ++slice) {
+    // A fit gains more from another block than from another reading, but a score needs exact ones.
+    std::vector<Bytes> fitted;
+    std::vector<Bytes> held_out;
+    for (const BlockSet& set : sets)
+      for (std::size_t i = slice; i < set.blocks.size(); i += slices) {
+        std::vector<Bytes>& part = is_held_out(set.blocks[i]) ? held_out : fitted;
+        part.push_back(set.blocks[i]);
+        if (set.name == long_blocks)
+          std::ranges::move(timing::other_versions(set.blocks[i]), std::back_inserter(part));
+      }
+    clock.time(fitted, Clock::quick);
+    clock.time(held_out, Clock::careful);
+  }
 }
 
 }  // namespace cyclecast::training

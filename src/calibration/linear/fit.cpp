@@ -6,7 +6,7 @@
 //
 // A maximum of two sums is fitted by turns: each block goes to the sum that is now the larger, and
 // each sum is fitted to its own blocks.
-#include "training/linear/fit.h"
+#include "calibration/linear/fit.h"
 
 #include <algorithm>
 #include <memory>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "calibration/linear/variance.h"
 #include "cost/linear/models.h"
 #include "learn/regression/least_squares.h"
-#include "training/linear/variance.h"
 
 namespace cyclecast::training {
 

@@ -1,4 +1,4 @@
-#include "training/linear/split.h"
+#include "calibration/linear/split.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "calibration/blocks/examples.h"
 #include "cost/linear/features.h"
-#include "training/blocks/examples.h"
 
 namespace cyclecast::training {
 

@@ -1,4 +1,4 @@
-#include "training/linear/support_vector_fit.h"
+#include "calibration/linear/support_vector_fit.h"
 
 namespace cyclecast::training {
 

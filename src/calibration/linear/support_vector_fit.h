@@ -1,8 +1,8 @@
 #pragma once
 
+#include "calibration/linear/split.h"
 #include "cost/linear/models.h"
 #include "learn/regression/support_vectors.h"
-#include "training/linear/split.h"
 
 namespace cyclecast::training {
 

@@ -1,4 +1,4 @@
-#include "training/linear/table.h"
+#include "calibration/linear/table.h"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <chrono>
 #include <cmath>
 
+#include "calibration/blocks/llvm_mca.h"
+#include "calibration/linear/support_vector_fit.h"
 #include "cost/bounds/steps.h"
-#include "training/blocks/llvm_mca.h"
-#include "training/linear/support_vector_fit.h"
 
 namespace cyclecast::training {
 namespace {
@@ -54,12 +54,12 @@ std::vector<std::pair<const char*, LinearOptions>> linear_rows() {
 /// The best of several passes over a few blocks, as a search would see it.
 double nanoseconds_per_block(const cost::CostModel& model, ExampleSpan examples) {
   examples = examples.first(std::min<std::size_t>(examples.size(), 500));
-  const std::unique_ptr<cost::Workspace> workspace = cost::new_workspace();
+  const std::unique_ptr<cost::Workspace> workspace = model.new_workspace();
   auto best = std::chrono::steady_clock::duration::max();
   for (int pass = 0; pass < 50; ++pass) {
     const auto start = std::chrono::steady_clock::now();
     for (const Example& example : examples)
-      static_cast<void>(model.predict(example.block, example.mode, *workspace));
+      static_cast<void>(model.predict({example.block, example.mode}, *workspace));
     best = std::min(best, std::chrono::steady_clock::now() - start);
   }
   return std::chrono::duration<double, std::nano>(best).count() / examples.size();

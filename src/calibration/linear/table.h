@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "training/blocks/scores.h"
-#include "training/linear/fit.h"
+#include "calibration/blocks/scores.h"
+#include "calibration/linear/fit.h"
 
 namespace cyclecast::training {
 

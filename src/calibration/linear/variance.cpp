@@ -1,4 +1,4 @@
-#include "training/linear/variance.h"
+#include "calibration/linear/variance.h"
 
 #include <fmt/format.h>
 

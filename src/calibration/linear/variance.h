@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "training/linear/split.h"
+#include "calibration/linear/split.h"
 
 namespace cyclecast::training {
 

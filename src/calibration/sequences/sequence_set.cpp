@@ -1,4 +1,4 @@
-#include "training/sequences/sequence_set.h"
+#include "calibration/sequences/sequence_set.h"
 
 #include <sys/file.h>
 
@@ -7,7 +7,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "input/tables/labelled.h"
+#include "calibration/blocks/llvm_mca.h"
+#include "program/input/tables/labelled.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/progress.h"
@@ -15,7 +16,6 @@
 #include "timing/generate/sequences.h"
 #include "timing/measure.h"
 #include "timing/random.h"
-#include "training/blocks/llvm_mca.h"
 
 namespace cyclecast::training {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <string>
 
-#include "training/blocks/examples.h"
+#include "calibration/blocks/examples.h"
 #include "x86/features.h"
 
 namespace cyclecast::training {

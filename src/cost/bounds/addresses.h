@@ -6,11 +6,9 @@
 
 #include <array>
 
-#include "x86/instruction.h"
+#include "cost/bounds/steps.h"
 
 namespace cyclecast::cost {
-
-using Value = std::uint64_t;
 
 inline constexpr Value line_size = 64;
 
@@ -20,8 +18,18 @@ constexpr Value made_up_pointer(Value seed) noexcept {
   return (seed ^ seed >> 32) * line_size;
 }
 
+constexpr bool overlaps(Value first, unsigned first_size, Value second,
+                        unsigned second_size) noexcept {
+  return second - first + second_size - 1 < first_size + second_size - 1;
+}
+
+inline constexpr Value code_address = made_up_pointer(1);
+
 class Registers {
  public:
+  /// A function finds its return address on top of an aligned stack.
+  explicit Registers(Mode mode) noexcept { move_stack(mode == Mode::call ? -8 : 0); }
+
   Value operator[](x86::Location where) const noexcept {
     return values_[std::min(where, x86::location::none)];
   }

@@ -34,7 +34,7 @@ inline std::span<const Carrier> find_carriers(const Renamed& renamed, const Memo
     storage[i].distance = 1;
     count += registers != 0;
   }
-  if (renamed.traits & x86::uses_x87)
+  if ((renamed.traits & x86::uses_x87) && renamed.mode != Mode::call)
     for (int i = 0; i < 8; ++i)
       add(x86::location::first_x87 + ((i - renamed.x87_pushes) & 7), x86::location::first_x87 + i,
           1);

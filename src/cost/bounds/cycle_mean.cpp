@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cost/model/form_cost.h"
+#include "cost/model/lanes.h"
 
 namespace cyclecast::cost {
 
@@ -22,20 +23,32 @@ float DelayGraph::slowest_cycle(std::size_t count) noexcept {
   }
   if (!forwards || !backwards) return slowest;
 
-  std::fill_n(walks_[0].begin(), count, 0);
+  // The walks run against the edges, which leaves the cycles as they are and makes each row a
+  // vector.
+  constexpr std::size_t width = sizeof(WideLanes) / sizeof(float);
+  const auto vector_at = [](auto& row, std::size_t first) -> WideLanes& {
+    return *reinterpret_cast<WideLanes*>(&row[first]);
+  };
+  for (std::size_t node = 0; node < count; ++node)
+    vector_at(delays_[node], count) = WideLanes{} + never;
+  std::fill_n(walks_[0].begin(), count + width, 0);
   for (std::size_t edges = 1; edges <= count; ++edges) {
-    for (std::size_t to = 0; to < count; ++to) {
-      float longest = never;
-      for (std::size_t from = 0; from < count; ++from)
-        longest = std::max(longest, walks_[edges - 1][from] + delay(from, to));
-      walks_[edges][to] = longest;
+    for (std::size_t first = 0; first < count; first += width) {
+      EightLanes longest = EightLanes{} + never;
+      for (std::size_t last = 0; last < count; ++last)
+        longest = later(longest, vector_at(delays_[last], first) + walks_[edges - 1][last]);
+      vector_at(walks_[edges], first) = longest;
     }
   }
-  for (std::size_t node = 0; node < count; ++node) {
-    float least = walks_[count][node];
-    for (std::size_t edges = 0; edges < count; ++edges)
-      least = std::min(least, (walks_[count][node] - walks_[edges][node]) / (count - edges));
-    slowest = std::max(slowest, least);
+  for (std::size_t first = 0; first < count; first += width) {
+    const EightLanes whole = vector_at(walks_[count], first);
+    EightLanes least = whole;
+    for (std::size_t edges = 0; edges < count; ++edges) {
+      const EightLanes mean =
+          (whole - vector_at(walks_[edges], first)) / static_cast<float>(count - edges);
+      least = mean < least ? mean : least;
+    }
+    for (std::size_t lane = 0; lane < width; ++lane) slowest = std::max(slowest, least[lane]);
   }
   return slowest;
 }

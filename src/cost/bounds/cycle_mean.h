@@ -26,8 +26,10 @@ class DelayGraph {
   }
 
  private:
-  std::array<std::array<float, max_nodes>, max_nodes> delays_;
-  std::array<std::array<float, max_nodes>, max_nodes + 1> walks_;
+  using Row = std::array<float, max_nodes + 8>;  ///< A vector may run past the last node.
+
+  std::array<Row, max_nodes> delays_;
+  std::array<Row, max_nodes + 1> walks_;
 };
 
 }  // namespace cyclecast::cost

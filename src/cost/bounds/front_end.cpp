@@ -3,8 +3,6 @@
 namespace cyclecast::cost {
 namespace {
 
-constexpr float most_decoded_micro_ops = 4;  // Longer instructions come from microcode.
-
 /// std::ceil is a library call without SSE4.1.
 float round_up(float value) noexcept {
   const float whole = static_cast<int>(value);
@@ -22,10 +20,11 @@ struct Predecoder {
   }
 };
 
-/// Windows per iteration that hold over `width` instructions, for a loop that starts a window.
-float crowded_windows_of_loop(x86::Block block, Predecoder predecoder) noexcept {
+/// Windows per iteration that hold over `width` instructions, for a loop that begins `start` bytes
+/// into one.
+float crowded_windows_of_loop(x86::Block block, int start, Predecoder predecoder) noexcept {
   unsigned crowded = 0;
-  int end = 0;
+  int end = start;
   unsigned ends_in_window = 0;
   for (const x86::Instruction& instruction : block) {
     end += instruction.length;
@@ -44,9 +43,9 @@ float crowded_windows_of_loop(x86::Block block, Predecoder predecoder) noexcept 
 /// whose first end is instruction i's is crowded if it starts late enough in i to hold `width`
 /// more, which it does for `room` of i's bytes.
 float crowded_windows_unrolled(x86::Block block, Predecoder predecoder) noexcept {
-  std::size_t ahead = 0;
+  const x86::Instruction* ahead = block.data();
   const auto next = [&]() -> const x86::Instruction& {
-    return block[std::exchange(ahead, (ahead + 1) * (ahead + 1 != block.size()))];
+    return *std::exchange(ahead, ahead == &block.back() ? block.data() : ahead + 1);
   };
   int span = 0;  // The bytes of the `width` instructions from the current one on.
   for (unsigned i = 0; i < predecoder.width; ++i) span += next().length;
@@ -60,21 +59,116 @@ float crowded_windows_unrolled(x86::Block block, Predecoder predecoder) noexcept
   return static_cast<float>(crowded_starts) / predecoder.window;
 }
 
-bool runs_from_op_cache(const Renamed& renamed, const Parameters& core) noexcept {
-  return renamed.micro_ops <= core.op_cache_size &&
-         (renamed.mode == Mode::loop || core.unrolled_from_op_cache > 0);
+struct Decoding {
+  float cycles;   ///< Those that have ended.
+  unsigned used;  ///< The decoders that are taken in the next.
+};
+
+Decoding decode_once(const Renamed& renamed, const Parameters& core, unsigned used) noexcept {
+  const auto width = static_cast<unsigned>(core.decode_width);
+  unsigned groups = 0;
+  float microcode = 0;
+  for (std::size_t i = 0; i < renamed.steps.size(); ++i) {
+    const Step& step = renamed.steps[i];
+    const bool waits = (needs_first_decoder(step, core) & (used > 0)) |
+                       ((used + 1 == width) & avoids_last_decoder(renamed.block[i], core));
+    used = (waits ? 0 : used) + !step.is_fused;
+    if (needs_microcode(step, core)) {
+      microcode += microcode_cycles(step, core) - 1;
+      used = width;
+    }
+    groups += waits + (used == width);
+    used = used == width ? 0 : used;
+  }
+  return {groups + microcode, used};
+}
+
+bool is_taken(const x86::Instruction& instruction) noexcept {
+  return instruction.has(x86::always_jumps | x86::taken);
+}
+
+/// The first instruction of the first 32-byte window whose end a jump touches or crosses, together
+/// with any instruction that is fused to it. The front end goes back to the op cache only at a
+/// jump.
+std::size_t first_with_jcc_erratum(const Renamed& renamed) noexcept {
+  constexpr std::uint64_t window = 32;
+  std::uint64_t address = renamed.address;
+  std::uint64_t pair_start = address;
+  std::size_t first_in_window = 0;
+  for (std::size_t i = 0; i < renamed.block.size(); ++i) {
+    const x86::Instruction& instruction = renamed.block[i];
+    const std::uint64_t end = address + instruction.length;
+    if (instruction.has(x86::conditional_jump | x86::always_jumps) && (pair_start ^ end) >= window)
+      return first_in_window;
+    address =
+        end +
+        (is_taken(instruction) && instruction.has(x86::direct_jump) ? instruction.immediate : 0);
+    if (renamed.steps[i].is_fused) continue;
+    if ((std::exchange(pair_start, address) ^ address) >= window) first_in_window = i + 1;
+  }
+  return renamed.block.size();
+}
+
+/// The call and the calling loop's jump each end a row of their own.
+float calling_rows(const Renamed& renamed) noexcept {
+  return renamed.is_called + renamed.has_calling_loop;
+}
+
+/// Rows of the op cache, where jumps or the ends of windows cut some short.
+float count_op_cache_rows(const Renamed& renamed, const Parameters& core) noexcept {
+  const std::uint64_t window = op_cache_window_of(renamed, core);
+  std::uint64_t address = renamed.address;
+  float rows = 0, slots = 0;
+  for (std::size_t i = 0; i < renamed.first_decoded; ++i) {
+    const x86::Instruction& instruction = renamed.block[i];
+    const Step& step = renamed.steps[i];
+    if (needs_microcode(step, core))
+      rows += round_up(std::exchange(slots, 0) / op_cache_width_of(renamed, core)) +
+              microcode_rows(step, core);
+    else
+      slots += op_cache_slots(instruction, step, core);
+    const std::uint64_t start = std::exchange(address, address + instruction.length);
+    const bool jumps = is_taken(instruction);
+    if (jumps ? taken_interval(false, core) >= 1 : window > 0 && (start ^ address) >= window)
+      rows += round_up(std::exchange(slots, 0) / op_cache_width_of(renamed, core));
+    if (jumps && instruction.has(x86::direct_jump)) address += instruction.immediate;
+  }
+  const float last = slots / op_cache_width_of(renamed, core);
+  rows += renamed.mode == Mode::unrolled ? last : round_up(last);
+  // What the erratum leaves to the decoders comes after those rows.
+  unsigned bytes = address % static_cast<unsigned>(core.fetch_bytes), decoded = 0;
+  for (std::size_t i = renamed.first_decoded; i < renamed.block.size(); ++i) {
+    bytes += renamed.block[i].length;
+    decoded += !renamed.steps[i].is_fused;
+  }
+  return rows + calling_rows(renamed) +
+         (decoded > 0 ? round_up(std::max(bytes / core.fetch_bytes, decoded / core.decode_width))
+                      : 0);
 }
 
 }  // namespace
 
+void choose_supply(Renamed& renamed, const Parameters& core) noexcept {
+  const bool is_cached = renamed.micro_ops <= core.op_cache_size &&
+                         (renamed.mode != Mode::unrolled || core.unrolled_from_op_cache > 0);
+  renamed.first_decoded = is_cached ? renamed.block.size() : 0;
+  if (renamed.has_address && is_cached && core.jcc_erratum > 0)
+    renamed.first_decoded = first_with_jcc_erratum(renamed);
+  renamed.has_jcc_erratum = is_cached && renamed.first_decoded < renamed.block.size();
+  renamed.is_buffered = renamed.mode == Mode::loop && renamed.slots <= core.loop_buffer_size;
+  if (renamed.is_buffered) renamed.first_decoded = renamed.block.size();
+}
+
 float predecode_bound(const Renamed& renamed, const Parameters& core) noexcept {
-  if (runs_from_op_cache(renamed, core)) return 0;
+  if (renamed.first_decoded > 0) return 0;
   const float windows = renamed.bytes / core.fetch_bytes;
   const Predecoder predecoder = {static_cast<int>(core.fetch_bytes),
                                  static_cast<unsigned>(core.predecode_width),
                                  static_cast<int>(core.predecodes_opcodes)};
-  float cycles = renamed.mode == Mode::loop
-                     ? round_up(windows) + crowded_windows_of_loop(renamed.block, predecoder)
+  const int start = renamed.address & (predecoder.window - 1);
+  float cycles = renamed.mode != Mode::unrolled
+                     ? round_up(windows + start / core.fetch_bytes) +
+                           crowded_windows_of_loop(renamed.block, start, predecoder)
                      : windows + crowded_windows_unrolled(renamed.block, predecoder);
   if (renamed.traits & x86::changes_length)
     for (const x86::Instruction& instruction : renamed.block)
@@ -83,48 +177,56 @@ float predecode_bound(const Renamed& renamed, const Parameters& core) noexcept {
 }
 
 float decode_bound(const Renamed& renamed, const Parameters& core) noexcept {
-  if (runs_from_op_cache(renamed, core)) return 0;
-  const auto groups = [&](float count) { return round_up(count / core.decode_width); };
-  const float most_simple = core.one_complex_decoder > 0 ? 1.5F : -never;
-  float cycles = 0;
-  float before_first_complex = -1;
-  float run = 0;  // Instructions since the last complex one, and that one.
-  for (const Step& step : renamed.steps) {
-    if (step.micro_ops > most_simple) {
-      if (before_first_complex < 0) before_first_complex = std::exchange(run, 0);
-      cycles += groups(std::exchange(run, 0));
-      if (step.micro_ops > most_decoded_micro_ops)
-        cycles += core.microcode_switch + step.micro_ops / core.decode_width - 1;
-    }
-    run += static_cast<float>(step.micro_ops > 0);
+  if (renamed.first_decoded > 0) return 0;
+  if (renamed.mode != Mode::unrolled) {
+    const Decoding pass = decode_once(renamed, core, 0);
+    return pass.cycles + (pass.used > 0);
   }
-  if (renamed.mode == Mode::loop)
-    return groups(std::max(before_first_complex, 0.0F)) + cycles + groups(run);
-  // Unrolled, the last run goes on into the next copy.
-  return before_first_complex < 0 ? run / core.decode_width
-                                  : cycles + groups(run + before_first_complex);
+  // Without an instruction of several micro-ops, one slot is one decoder's work.
+  if (core.defers_fusible == 0 && renamed.micro_ops <= renamed.block.size())
+    return renamed.micro_ops / core.decode_width;
+  // Each copy starts at the decoder where the last one ended, until that comes round again.
+  constexpr std::size_t most_decoders = 64;
+  std::array<float, most_decoders> cycles_before;
+  std::array<unsigned, most_decoders> copies_before;
+  std::uint64_t seen = 0;
+  Decoding total = {};
+  unsigned copies = 0;
+  for (; !(seen >> total.used & 1); ++copies) {
+    seen |= std::uint64_t{1} << total.used;
+    cycles_before[total.used] = total.cycles;
+    copies_before[total.used] = copies;
+    const Decoding pass = decode_once(renamed, core, total.used);
+    total = {total.cycles + pass.cycles, pass.used};
+  }
+  return (total.cycles - cycles_before[total.used]) / (copies - copies_before[total.used]);
 }
 
 float op_cache_bound(const Renamed& renamed, const Parameters& core) noexcept {
-  if (!runs_from_op_cache(renamed, core)) return 0;
-  if (renamed.mode == Mode::loop && renamed.slots <= core.loop_buffer_size) return 0;
-  const float rows =
-      (renamed.micro_ops + core.wide_constant_slots * renamed.wide_constants) / core.op_cache_width;
-  return renamed.mode == Mode::loop ? round_up(rows) : rows;
+  if (renamed.first_decoded == 0 || renamed.is_buffered) return 0;
+  const bool is_one_run =
+      renamed.taken_jumps <= (renamed.mode != Mode::unrolled && is_taken(renamed.block.back()));
+  if (!is_one_run || (renamed.has_microcode && core.one_complex_decoder > 0) ||
+      renamed.first_decoded < renamed.block.size() || op_cache_window_of(renamed, core) > 0)
+    return count_op_cache_rows(renamed, core);
+  const float rows = (renamed.micro_ops + core.wide_constant_slots * renamed.wide_constants) /
+                     op_cache_width_of(renamed, core);
+  return renamed.mode == Mode::unrolled ? rows : round_up(rows) + calling_rows(renamed);
 }
 
 float branch_bound(const Renamed& renamed, const Parameters& core) noexcept {
-  unsigned taken = renamed.mode == Mode::loop && !renamed.block.back().has(x86::always_jumps);
-  if (renamed.traits & x86::always_jumps)
-    for (const x86::Instruction& instruction : renamed.block)
-      taken += instruction.has(x86::always_jumps);
-  return taken * core.taken_branch;
+  const bool closes_loop = renamed.mode != Mode::unrolled && !renamed.is_called;
+  const unsigned inner =
+      renamed.taken_jumps + renamed.is_called - (closes_loop && is_taken(renamed.block.back()));
+  return (closes_loop + renamed.has_calling_loop) * taken_interval(true, core) +
+         inner * taken_interval(false, core);
 }
 
 float rename_bound(const Renamed& renamed, const Parameters& core) noexcept {
   const float groups = renamed.slots / core.rename_width;
-  if (renamed.mode != Mode::loop) return groups;
-  return groups + core.loop_rounding * (round_up(groups) - groups);
+  const float wasted =
+      renamed.mode == Mode::loop ? core.loop_rounding * (round_up(groups) - groups) : 0;
+  return std::max(groups + wasted, renamed.vector_transitions * core.sse_transition);
 }
 
 }  // namespace cyclecast::cost

@@ -1,5 +1,4 @@
-// Every bound. To add one, write its function in a new header, and add a line at the end of the
-// list. Its name then shows in every report.
+// Every bound, in the order of Bottleneck. Its name shows in every report.
 #pragma once
 
 #include "cost/bounds/chains.h"
@@ -16,7 +15,6 @@ struct Facts {
   const Chains& chains;
   const CpuModel& cpu;
   const Parameters& core;
-  PressureBlock& pressures;  ///< The bound on ports leaves its sums here.
 };
 
 struct NamedBound {
@@ -32,21 +30,13 @@ inline constexpr std::array all_bounds = std::to_array<NamedBound>({
     {"op cache", [](const Facts& it) { return op_cache_bound(it.renamed, it.core); }},
     {"branches", [](const Facts& it) { return branch_bound(it.renamed, it.core); }},
     {"rename", [](const Facts& it) { return rename_bound(it.renamed, it.core); }},
-    {"ports", [](const Facts& it) { return port_bound(it.renamed, it.cpu, it.pressures); }},
+    {"ports", [](const Facts& it) { return port_bound(it.renamed, it.cpu); }},
     {"stores", [](const Facts& it) { return store_bound(it.memory, it.core); }},
     {"store forwarding", [](const Facts& it) { return forwarding_bound(it.memory, it.core); }},
-    {"dependences", [](const Facts& it) { return it.chains.bound; }},
+    {"dependences", [](const Facts& it) { return dependence_bound(it.renamed, it.chains, it.core); }},
     {"window", [](const Facts& it) { return window_bound(it.renamed, it.chains, it.core); }},
 });
 // clang-format on
-
-/// Built programs rely on the number of Bottleneck::unknown, so later bounds are numbered past it.
-constexpr Bottleneck bottleneck_at(std::size_t index) noexcept {
-  return static_cast<Bottleneck>(index + (index >= static_cast<std::size_t>(Bottleneck::unknown)));
-}
-
-constexpr std::size_t index_of(Bottleneck bound) noexcept {
-  return static_cast<std::size_t>(bound) - (bound > Bottleneck::unknown);
-}
+static_assert(all_bounds.size() == static_cast<std::size_t>(Bottleneck::unknown));
 
 }  // namespace cyclecast::cost

@@ -7,13 +7,22 @@ namespace cyclecast::cost {
 
 /// The delays between the domains of a block's vector instructions.
 struct Bypasses {
-  Bypasses(const Renamed& renamed, const Parameters& core) noexcept
+  explicit Bypasses(const Parameters& core) noexcept
       : delays{{{0, 0, 0, 0},
                 {0, 0, core.bypass, core.bypass},
                 {0, core.bypass, 0, 0},
-                {0, core.bypass, core.adder_bypass, 0}}} {
-    // An iteration starts with the domains that the one before it left.
-    for (const Step& step : renamed.steps) note(step);
+                {0, core.bypass, core.adder_bypass, 0}}} {}
+
+  /// An iteration starts with the domains that the one before it left.
+  Bypasses(const Renamed& renamed, const Parameters& core) noexcept : Bypasses(core) {
+    if (renamed.mode != Mode::call)
+      for (const Step& step : renamed.steps) note(step);
+  }
+
+  bool can_delay(const Renamed& renamed) const noexcept {
+    constexpr auto adder = static_cast<std::size_t>(Domain::adder);
+    return (renamed.traits & x86::vector) &&
+           delays[adder][adder - 1] + delays[adder][adder - 2] > 0;
   }
 
   float delay(x86::Location from, const Step& to) const noexcept {
@@ -32,9 +41,11 @@ struct Bypasses {
 /// the time of each step's result. `bypasses` is null where no bypass delay can arise.
 template <class Time, class BypassesOrNull, class Finish>
 Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready,
-               BypassesOrNull bypasses, Finish finish) noexcept {
+               BypassesOrNull bypasses, Finish finish, std::size_t first = 0,
+               std::size_t end = max_block_instructions) noexcept {
   Time last = ready[x86::location::none];
-  for (std::size_t i = 0; i < renamed.steps.size(); ++i) {
+  end = std::min(end, renamed.steps.size());
+  for (std::size_t i = first; i < end; ++i) {
     const Step& step = renamed.steps[i];
     const x86::Operands& operands = step.operands;
     const auto input = [&](x86::Location where) {
@@ -56,9 +67,9 @@ Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready,
     if (renamed.block[i].has(x86::swaps)) [[unlikely]] {
       const x86::Location other = operands.sources[0];
       if (other != x86::location::none) {
-        const Time first = ready[operands.destination];
+        const Time own = ready[operands.destination];
         ready[operands.destination] = ready[other] + step.latency;
-        ready[other] = first + step.latency;
+        ready[other] = own + step.latency;
         continue;
       }
     }
@@ -71,6 +82,15 @@ Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready,
     if constexpr (std::is_pointer_v<BypassesOrNull>) bypasses->note(step);
   }
   return last;
+}
+
+/// The same for the critical path alone.
+inline float follow_critical_path(const Renamed& renamed, std::size_t first, std::size_t end,
+                                  std::array<float, location_count>& ready,
+                                  Bypasses& bypasses) noexcept {
+  const auto keep = [](std::size_t, float time) { return time; };
+  return bypasses.can_delay(renamed) ? propagate(renamed, ready, &bypasses, keep, first, end)
+                                     : propagate(renamed, ready, nullptr, keep, first, end);
 }
 
 }  // namespace cyclecast::cost

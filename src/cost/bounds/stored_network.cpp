@@ -1,4 +1,4 @@
-#include "cost/bounds/contention_inputs.h"
+#include "cost/bounds/stored_network.h"
 
 #include <bit>
 
@@ -12,7 +12,6 @@ constexpr std::size_t common_input_count = 6;
 constexpr std::size_t seen_bound_count = 10;
 static_assert(view_input_count + seen_bound_count + common_input_count == Network::input_count);
 static_assert(seen_bound_count <= bound_count);
-static_assert(sizeof(PressureBlock) == view_input_count * sizeof(float));
 
 constexpr float most_input = 2;
 
@@ -23,14 +22,32 @@ void put(Lanes values, float*& next) noexcept {
 
 float sum_of(Lanes lanes) noexcept { return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]); }
 
+using Pressures = std::array<Lanes, view_input_count / lane_count>;
+
+Pressures first_pressures(const Renamed& renamed, const CpuModel& cpu) noexcept {
+  Pressures pressures;
+  for (std::size_t i = 0; i < pressures.size(); ++i)
+    pressures[i] = load_lanes(&renamed.work.sets[i * lane_count]) *
+                   load_lanes(&cpu.port_shares().front().sets[i * lane_count]);
+  return pressures;
+}
+
+/// The busiest port's cycles, if each micro-op were shared evenly among those that can run it.
+float blind_port_cycles(const Renamed& renamed, const CpuModel& cpu) noexcept {
+  std::array<float, max_ports> loads{};
+  for (const Step& step : renamed.steps)
+    for (const auto& [group, cycles] : cpu.cost(step.port_row).uses)
+      for (PortSet ports = cpu.port_sets()[group]; cycles != 0 && ports != 0; ports &= ports - 1)
+        loads[std::countr_zero(ports)] += cycles / std::popcount(cpu.port_sets()[group]);
+  return std::ranges::max(loads);
+}
+
 /// How many port sets are nearly as busy as the largest bound, by three measures of "nearly", and
 /// how far a blind choice of ports would be above that bound.
 Lanes crowding(const Analysis& analysis, const CpuModel& cpu, float scale) noexcept {
   Lanes sums[3] = {};
-#pragma GCC unroll 8
-  for (const Lanes pressure : analysis.pressures) {
+  for (const Lanes pressure : first_pressures(analysis.renamed, cpu)) {
     Lanes power = pressure * scale;
-#pragma GCC unroll 3
     for (Lanes& sum : sums) sum += power *= power;
   }
   return Lanes{sum_of(sums[0]) / 8, sum_of(sums[1]) / 4, sum_of(sums[2]) / 4,
@@ -47,11 +64,18 @@ void put_trait_rates(x86::Block block, float scale, float*& next) noexcept {
                                {loads_pointer, adds_constant, may_keep_flags, conditional_jump}};
   Counts counts[std::size(traits)] = {};
   for (const x86::Instruction& instruction : block)
-#pragma GCC unroll 4
     for (std::size_t i = 0; i < std::size(traits); ++i)
       counts[i] -= (traits[i] & static_cast<std::int32_t>(instruction.traits)) != 0;
-#pragma GCC unroll 4
   for (const Counts count : counts) put(__builtin_convertvector(count, Lanes) * (scale / 2), next);
+}
+
+bool moves_pointers(const Renamed& renamed) noexcept {
+  return renamed.computes_addresses &&
+         std::ranges::any_of(renamed.block, [&](const x86::Instruction& instruction) {
+           return instruction.arithmetic != x86::Arithmetic::unknown &&
+                  !instruction.has(x86::loads) &&
+                  (instruction.written & renamed.carried & x86::location::gprs);
+         });
 }
 
 void put_work(const Analysis& analysis, const CpuModel& cpu, float scale, float*& next) noexcept {
@@ -75,31 +99,30 @@ void put_work(const Analysis& analysis, const CpuModel& cpu, float scale, float*
           scale,
       next);
   put(Lanes{static_cast<float>(renamed.computes_addresses),
-            static_cast<float>(renamed.moves_pointers),
+            static_cast<float>(moves_pointers(renamed)),
             static_cast<float>(memory.carried_stores != 0), 1 / instructions},
       next);
 }
 
 }  // namespace
 
-void contention_inputs(const Analysis& analysis, const CpuModel& cpu, float largest,
-                       Contention::View view, Network::Inputs& inputs) noexcept {
-  const float scale = 1 / largest;
+float network_share(const Analysis& analysis, const CpuModel& cpu) noexcept {
+  const float scale = 1 / analysis.largest_bound;
+  Network::Inputs inputs;
   float* next = inputs.data();
-  if (view == Contention::View::work) {
+  if (cpu.contention->view == Contention::View::work) {
     put_work(analysis, cpu, scale, next);
   } else {
-#pragma GCC unroll 8
-    for (const Lanes pressure : analysis.pressures) put(pressure * scale, next);
+    for (const Lanes pressure : first_pressures(analysis.renamed, cpu)) put(pressure * scale, next);
   }
-#pragma GCC unroll 16
-  for (std::size_t i = 0; i < seen_bound_count; ++i) *next++ = analysis.bounds[i] * scale;
+  for (std::size_t i = 0; i < seen_bound_count; ++i) *next++ = analysis.bounds.cycles[i] * scale;
   *next++ = 1;
   *next++ = std::min(scale, most_input);
   *next++ = analysis.renamed.mode == Mode::loop;
   *next++ = std::min(analysis.prediction.latency * scale / 8, most_input);
   *next++ = std::min(analysis.memory.same_chunk_stores * scale, most_input);
   *next++ = std::min(analysis.memory.forwardings * scale, most_input);
+  return cpu.contention->network.share(inputs);
 }
 
 }  // namespace cyclecast::cost

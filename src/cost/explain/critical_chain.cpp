@@ -1,13 +1,13 @@
 // Runs many passes, then walks back from the value that fell behind fastest, from each result to
 // the one that it waited for. Away from its two ends, that walk goes round the slowest cycle.
-#include "analysis/critical_chain.h"
+#include "cost/explain/critical_chain.h"
 
-#include "analysis/passes.h"
+#include "cost/explain/passes.h"
 
 namespace cyclecast::cost {
 
 std::vector<bool> critical_chain(const Analysis& analysis, const Parameters& core) {
-  const bool cyclic = analysis.bounds[index_of(Bottleneck::dependences)] > 0;
+  const bool cyclic = has_carried_chain(analysis);
   const std::size_t count = cyclic ? 48 : 1;
 
   std::vector<int> waited_for;

@@ -1,11 +1,11 @@
-#include "analysis/doubts.h"
+#include "cost/explain/doubts.h"
 
 #include <fmt/format.h>
 
 #include <numeric>
 #include <set>
 
-#include "analysis/critical_chain.h"
+#include "cost/explain/critical_chain.h"
 #include "cost/model/registry.h"
 #include "x86/forms.h"
 
@@ -24,7 +24,8 @@ std::vector<float> parts_of_bottleneck(const Analysis& analysis, const CpuModel&
       const std::vector<float> pressures = port_pressures(analysis.renamed, cpu);
       const std::size_t busiest = std::ranges::max_element(pressures) - pressures.begin();
       for (std::size_t i = 0; i < steps.size(); ++i)
-        parts[i] = cpu.pressure(steps[i].port_row)[busiest / lane_count][busiest % lane_count];
+        parts[i] = cpu.work(steps[i].port_row, busiest / CpuModel::sets_in_block)
+                       .sets[busiest % CpuModel::sets_in_block];
       break;
     }
     case Bottleneck::dependences:
@@ -49,8 +50,8 @@ std::vector<float> parts_of_bottleneck(const Analysis& analysis, const CpuModel&
 
 using FormNames = std::set<std::string_view>;
 
-FormNames deciding_inferred_forms(x86::Block block, Mode mode, const CpuModel& cpu,
-                                  Workspace& workspace) {
+FormNames deciding_inferred_forms(const Analysis& analysis, const CpuModel& cpu) {
+  const x86::Block block = analysis.renamed.block;
   const auto is_inferred = [&](const x86::Instruction& instruction) {
     return cpu.layer_of(instruction.form) == Layer::inferred;
   };
@@ -58,14 +59,12 @@ FormNames deciding_inferred_forms(x86::Block block, Mode mode, const CpuModel& c
   const bool is_measured =
       cpu.identity.note.empty() && !cpu.identity.source.starts_with(llvm_source);
   if (!is_measured || std::ranges::none_of(block, is_inferred)) return {};
-  Analysis analysis;
-  analyse(block, mode, cpu, workspace, analysis);
   // Finding the critical chain is slow, and needless if the inferred steps are too quick to matter.
   if (analysis.prediction.bottleneck == Bottleneck::dependences) {
     float most = 0;
     for (std::size_t i = 0; i < block.size(); ++i)
       if (is_inferred(block[i])) most += latency_of(analysis.renamed.steps[i]);
-    if (3 * most < analysis.bounds[index_of(Bottleneck::dependences)]) return {};
+    if (3 * most < analysis.bounds[Bottleneck::dependences]) return {};
   }
   const std::vector<float> parts = parts_of_bottleneck(analysis, cpu);
   FormNames forms;
@@ -87,22 +86,27 @@ std::string some_of(const FormNames& forms) {
 
 }  // namespace
 
-std::vector<std::string> doubts_about(x86::Block block, Mode mode, const CpuModel& cpu,
-                                      Workspace& workspace) {
+std::vector<std::string> doubts_about(const Analysis& analysis, const CpuModel& cpu) {
   FormNames assumed, placeholders;
-  for (const x86::Instruction& instruction : block) {
+  for (const x86::Instruction& instruction : analysis.renamed.block) {
     const std::string_view name = x86::forms()[instruction.form].name;
     if (instruction.has(x86::has_assumed_latency)) assumed.insert(name);
     if (cpu.cost(cpu.row_of(instruction.form)).is_placeholder) placeholders.insert(name);
   }
   std::vector<std::string> notes;
+  const auto gathers = [](const x86::Instruction& instruction) {
+    return x86::forms()[instruction.form].name.find("gather") != std::string_view::npos;
+  };
+  if (!cpu.identity.microcode.empty() && std::ranges::any_of(analysis.renamed.block, gathers))
+    notes.emplace_back(
+        "Assumed: microcode without the Downfall update, which makes gathers several times "
+        "slower.");
   if (!assumed.empty())
     notes.push_back(fmt::format("Assumed: the latency that was given for {}.", some_of(assumed)));
   if (!placeholders.empty())
     notes.push_back(fmt::format("The model has only a placeholder, not a measured cost, for {}.",
                                 some_of(placeholders)));
-  else if (const FormNames forms = deciding_inferred_forms(block, mode, cpu, workspace);
-           !forms.empty())
+  else if (const FormNames forms = deciding_inferred_forms(analysis, cpu); !forms.empty())
     notes.push_back(fmt::format(
         "The bottleneck rests on costs that are inferred, not measured: {}.", some_of(forms)));
   return notes;

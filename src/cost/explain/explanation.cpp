@@ -1,35 +1,27 @@
-#include "analysis/explanation.h"
+#include "cost/explain/explanation.h"
 
 #include <fmt/core.h>
 
 #include <map>
 #include <set>
 
-#include "analysis/advice.h"
-#include "analysis/critical_chain.h"
-#include "analysis/doubts.h"
-#include "analysis/timeline.h"
 #include "cost/bounds/ports.h"
+#include "cost/explain/advice.h"
+#include "cost/explain/critical_chain.h"
+#include "cost/explain/doubts.h"
+#include "cost/explain/losses.h"
+#include "cost/explain/timeline.h"
+#include "cost/simulator/workspace.h"
 #include "support/error.h"
 #include "x86/forms.h"
 
 namespace cyclecast::cost {
 namespace {
 
-/// The step's work on each group of ports, with what its operands or neighbours add.
-std::map<std::uint8_t, float> work_of(const Step& step, const CpuModel& cpu) {
-  std::map<std::uint8_t, float> work;
-  for (const auto& [group, cycles] : cpu.cost(step.port_row).uses) work[group] += cycles;
+void add_ports(Step step, PortSet closed, const CpuModel& cpu, ExplainedInstruction& instruction) {
   // Work that only some iterations have is in the pressures and the remarks, so counts stay whole.
-  if (step.extra_share == 1)
-    for (const auto& [group, cycles] : cpu.cost(step.extra_row).uses) work[group] += cycles;
-  std::erase_if(work, [](const auto& use) { return use.second <= 0; });
-  return work;
-}
-
-void add_ports(const Step& step, const CpuModel& cpu, ExplainedInstruction& instruction) {
-  for (const auto& [group, cycles] : work_of(step, cpu)) {
-    const PortSet ports = cpu.port_sets()[group];
+  if (step.extra_share < 1) step.extra_row = CpuModel::no_row;
+  for_each_use(step.port_row, step, closed, cpu, [&](PortSet ports, float cycles) {
     if (ports & cpu.held_units) {
       const bool is_divider = cpu.name_of(ports).find("Div") != std::string::npos;
       instruction.remarks.push_back(is_divider
@@ -40,7 +32,38 @@ void add_ports(const Step& step, const CpuModel& cpu, ExplainedInstruction& inst
           fmt::format("{}{}{}", instruction.ports.empty() ? "" : " + ",
                       cycles == 1 ? "" : fmt::format("{:.3g}*", cycles), cpu.name_of(ports));
     }
+  });
+}
+
+/// An instruction that is labelled as measured may still have ports that only fit its throughput.
+bool has_guessed_ports(const Step& step, const CpuModel& cpu) {
+  const FormCost& cost = cpu.cost(step.port_row);
+  return cost.layer == Layer::measured && !cost.has_measured_ports && cost.uses != PortUses{};
+}
+
+std::vector<CoreParameter> parameters_behind(Bottleneck bottleneck, const CpuModel& cpu) {
+  using enum Bottleneck;
+  static constexpr std::pair<Bottleneck, std::string_view> names[] = {
+      {predecode, "fetch_bytes"},
+      {predecode, "predecode_width"},
+      {decode, "decode_width"},
+      {op_cache, "op_cache_width"},
+      {branches, "taken_branch"},
+      {Bottleneck::rename, "rename_width"},
+      {stores, "same_chunk_store"},
+      {stores, "other_chunk_store"},
+      {store_forwarding, "failed_forwarding_interval"},
+      {window, "window"}};
+  std::vector<CoreParameter> parameters;
+  for (const auto& [kind, name] : names) {
+    if (kind != bottleneck) continue;
+    const auto layer = cpu.parameter_layers.find(name);
+    parameters.push_back(
+        {std::string(name),
+         cpu.parameters.*std::ranges::find(all_parameters(), name, &ParameterInfo::name)->member,
+         layer == cpu.parameter_layers.end() ? Layer::inferred : layer->second});
   }
+  return parameters;
 }
 
 std::vector<std::string> remarks_on(const x86::Instruction& instruction, const Step& step,
@@ -48,7 +71,7 @@ std::vector<std::string> remarks_on(const x86::Instruction& instruction, const S
   const FormCost& cost = cpu.cost(cpu.row_of(instruction.form));
   const bool waits_for_destination = step.destination_latency >= 0;
   const bool is_forwarded = step.forwarded_from != x86::location::none;
-  const bool stalls = is_forwarded && step.forwarding_latency == cpu.parameters.failed_forwarding;
+  const bool stalls = step.fails_to_forward;
   const bool is_idiom = instruction.has(x86::same_sources) &&
                         (cost.idiom == Idiom::zero || cost.idiom == Idiom::independent);
   const auto has_extra = [&](ExtraWork work) {
@@ -57,7 +80,12 @@ std::vector<std::string> remarks_on(const x86::Instruction& instruction, const S
   const std::pair<bool, std::string_view> candidates[] = {
       {is_idiom && cost.idiom == Idiom::zero, "zero idiom"},
       {is_idiom && cost.idiom != Idiom::zero, "does not wait for its register"},
-      {step.micro_ops == 0, "fused with the jump"},
+      {step.is_fused && instruction.fusion != x86::fuses_never, "fused with the jump"},
+      {step.is_fused && instruction.fusion == x86::fuses_never, "fused with the next"},
+      {step.changes_vector_state && (instruction.vector_use & x86::legacy_sse),
+       "legacy SSE after AVX: saves the upper halves"},
+      {step.changes_vector_state && (instruction.vector_use & x86::avx),
+       "AVX after legacy SSE: restores the upper halves"},
       {!instruction.has(x86::loads | x86::stores) && instruction.read != 0 &&
            instruction.written != 0 && !is_idiom && cost.idiom != Idiom::addition &&
            step.latency < 0.5F,
@@ -74,6 +102,7 @@ std::vector<std::string> remarks_on(const x86::Instruction& instruction, const S
       {is_forwarded && !stalls, "loads what was stored"},
       {stalls, "store forwarding fails"},
       {instruction.has(x86::has_assumed_latency), "assumed latency"},
+      {has_guessed_ports(step, cpu), "ports inferred"},
       {cost.is_placeholder, "placeholder cost"}};
   std::vector<std::string> remarks;
   for (const auto& [applies, remark] : candidates)
@@ -87,7 +116,9 @@ std::vector<PortPressure> pressures_that_matter(const Renamed& renamed, const Cp
   std::set<std::size_t> sets = {
       static_cast<std::size_t>(std::ranges::max_element(pressures) - pressures.begin())};
   for (const Step& step : renamed.steps)
-    for (const auto& [group, cycles] : work_of(step, cpu)) sets.insert(group);
+    for_each_use(step.port_row, step, 0, cpu, [&](PortSet ports, float) {
+      sets.insert(std::ranges::find(cpu.port_sets(), ports) - cpu.port_sets().begin());
+    });
   std::vector<PortPressure> listed;
   for (const std::size_t set : sets)
     if (pressures[set] > 0) listed.push_back({cpu.name_of(cpu.port_sets()[set]), pressures[set]});
@@ -157,7 +188,8 @@ void add_instructions(ByteView code, const Analysis& analysis, const CpuModel& c
          .is_placeholder = cpu.cost(cpu.row_of(block[i].form)).is_placeholder,
          .is_critical = critical[i],
          .remarks = remarks_on(block[i], step, cpu)});
-    add_ports(step, cpu, explanation.instructions.back());
+    add_ports(step, closed_port(block[i], analysis.renamed, cpu.parameters), cpu,
+              explanation.instructions.back());
     if (critical[i]) explanation.critical_chain.push_back(i);
     // A chain through a register avoids the load, and would otherwise not seem to add up.
     if (critical[i] && load > 0 && step.latency > 0)
@@ -172,18 +204,29 @@ void add_instructions(ByteView code, const Analysis& analysis, const CpuModel& c
 Explanation explain(ByteView code, std::vector<x86::Instruction> block, const CpuModel& cpu,
                     const ExplainOptions& options, Workspace& workspace) {
   assume_latencies(options, block);
-  Explanation explanation{.notes = doubts_about(block, options.mode, cpu, workspace)};
+  auto& own = static_cast<CoreWorkspace&>(workspace);
   Analysis analysis;
-  analyse(block, options.mode, cpu, workspace, analysis);
-  explanation.prediction = analysis.prediction;
+  analyse({block, options.mode, options.address}, cpu, own, analysis);
+  Explanation explanation{.prediction = analysis.prediction, .notes = doubts_about(analysis, cpu)};
+  const float pace = simulate(analysis, cpu, cpu.parameters, own);
+  if (cpu.simulates()) {
+    explanation.prediction.cycles = pace;
+    explanation.losses = find_losses(analysis, cpu, pace, own);
+  }
   for (std::size_t i = 0; i < bound_count; ++i)
-    explanation.bounds.push_back({bottleneck_at(i), analysis.bounds[i]});
-  explanation.contention = analysis.prediction.cycles - std::ranges::max(analysis.bounds);
+    explanation.bounds.push_back({static_cast<Bottleneck>(i), analysis.bounds.cycles[i]});
+  explanation.contention = explanation.prediction.cycles - analysis.largest_bound;
+  explanation.parameters = parameters_behind(analysis.prediction.bottleneck, cpu);
   explanation.port_pressures = pressures_that_matter(analysis.renamed, cpu);
-  explanation.chain_is_carried = analysis.bounds[index_of(Bottleneck::dependences)] > 0;
+  explanation.chain_is_carried = has_carried_chain(analysis);
   add_instructions(code, analysis, cpu, explanation);
-  add_advice(explanation);
-  if (options.timeline) explanation.timeline = simulate(analysis, cpu, options.iterations);
+  add_advice(analysis.renamed, cpu, explanation);
+  if (const std::string advice =
+          advise_on_false_dependences(analysis, cpu, pace, explanation.instructions, own);
+      !advice.empty())
+    explanation.advice += ' ' + advice;
+  if (options.timeline)
+    explanation.timeline = timeline_of(analysis, cpu, pace, options.iterations, own);
   return explanation;
 }
 

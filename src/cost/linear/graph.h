@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "cost/bounds/linear_scratch.h"
+#include "cost/linear/scratch.h"
 #include "support/hex.h"
 #include "x86/instruction.h"
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "cost/bounds/steps.h"
-
 namespace cyclecast::cost::linear {
 namespace {
 
@@ -16,8 +14,14 @@ Prediction prediction_of(float sum, Mode mode, bool has_unseen) noexcept {
 
 }  // namespace
 
-Result<Prediction> LinearModel::predict(x86::Block block, Mode mode,
-                                        Workspace& workspace) const noexcept {
+std::unique_ptr<Workspace> LinearModel::new_workspace() const {
+  return std::make_unique_for_overwrite<Scratch>();
+}
+
+Result<Prediction> LinearModel::predict(const Query& query, Workspace& workspace) const noexcept {
+  const x86::Block block = query.block;
+  const Mode mode = query.mode;
+  Scratch& scratch = static_cast<Scratch&>(workspace);
   float sum = 0;
   bool has_unseen = false;
   for (const x86::Instruction& instruction : block) {
@@ -27,7 +31,7 @@ Result<Prediction> LinearModel::predict(x86::Block block, Mode mode,
   }
   if (features.extra == Extra::none) return prediction_of(sum, mode, has_unseen);
   float extra = 0;
-  features.for_each_extra(block, workspace.linear, [&](std::size_t feature, float value) {
+  features.for_each_extra(block, scratch, [&](std::size_t feature, float value) {
     extra += coefficients[feature] * value;
   });
   return prediction_of(takes_maximum ? std::max(sum, extra) : sum + extra, mode, has_unseen);
@@ -55,10 +59,17 @@ SupportVectorModel::SupportVectorModel(Vocabulary vocabulary, std::vector<Vector
 
 // The kernel of a vector that shares no form with the block is its value at the origin times a
 // factor that is the same for all. So only the few that do share one need an exponential.
-Result<Prediction> SupportVectorModel::predict(x86::Block block, Mode mode,
+std::unique_ptr<Workspace> SupportVectorModel::new_workspace() const {
+  return std::make_unique_for_overwrite<Scratch>();
+}
+
+Result<Prediction> SupportVectorModel::predict(const Query& query,
                                                Workspace& workspace) const noexcept {
-  auto& counts = workspace.linear.counts;
-  auto& products = workspace.linear.products;
+  const x86::Block block = query.block;
+  const Mode mode = query.mode;
+  Scratch& scratch = static_cast<Scratch&>(workspace);
+  auto& counts = scratch.counts;
+  auto& products = scratch.products;
   std::fill_n(counts.begin(), vocabulary_.size(), 0);
   std::fill_n(products.begin(), vectors_.size(), 0);
   float squared_length = 0;

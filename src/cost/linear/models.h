@@ -12,8 +12,8 @@ inline constexpr float least_cycles = 0.1F;
 
 class LinearModel final : public CostModel {
  public:
-  Result<Prediction> predict(x86::Block block, Mode mode,
-                             Workspace& workspace) const noexcept override;
+  std::unique_ptr<Workspace> new_workspace() const override;
+  Result<Prediction> predict(const Query& query, Workspace& workspace) const noexcept override;
 
   Features features;
   std::vector<float> coefficients;  ///< One for each feature.
@@ -33,8 +33,8 @@ class SupportVectorModel final : public CostModel {
   /// At most max_support_vectors, whose forms are all in the vocabulary.
   SupportVectorModel(Vocabulary vocabulary, std::vector<Vector> vectors, float gamma);
 
-  Result<Prediction> predict(x86::Block block, Mode mode,
-                             Workspace& workspace) const noexcept override;
+  std::unique_ptr<Workspace> new_workspace() const override;
+  Result<Prediction> predict(const Query& query, Workspace& workspace) const noexcept override;
 
   const Vocabulary& vocabulary() const noexcept { return vocabulary_; }
   const std::vector<Vector>& vectors() const noexcept { return vectors_; }

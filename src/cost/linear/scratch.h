@@ -1,11 +1,9 @@
-// A predictor has one workspace for any kind of model, so the linear models' share is laid out
-// here.
 #pragma once
 
 #include <array>
 #include <limits>
 
-#include "x86/instruction.h"
+#include "cost/model/cost_model.h"
 
 namespace cyclecast::cost::linear {
 
@@ -18,8 +16,8 @@ struct PathNode {
   int previous;  ///< The node before it on that path, or -1.
 };
 
-/// The part of a Workspace that the linear models and the support vector model use.
-struct Scratch {
+/// The workspace of the linear models and the support vector model.
+struct Scratch : Workspace {
   std::array<PathNode, carried_copies * max_block_instructions> nodes;
   std::array<float, std::numeric_limits<x86::FormId>::max()> counts;
   std::array<float, max_support_vectors> products;

@@ -1,6 +1,10 @@
 // The interface that every kind of model offers to the API and the tools.
 #pragma once
 
+#include <cyclecast/cyclecast.hpp>
+
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "x86/instruction.h"
@@ -8,13 +12,34 @@
 namespace cyclecast::cost {
 
 class CpuModel;
-struct Workspace;
+
+/// Scratch memory for one prediction at a time. Each kind of model has its own kind.
+struct Workspace {
+  virtual ~Workspace() = default;
+};
+
+/// What to cost.
+struct Query {
+  /// 1 to max_block_instructions instructions. In a path through a function, the conditional jumps
+  /// that are taken have the trait x86::taken.
+  x86::Block block;
+  Mode mode = Mode::unrolled;  ///< Not `automatic`.
+  /// Where the block starts. If that is not known, it is taken to start a cache line.
+  std::optional<std::uint64_t> address;
+  /// A function that ends in a return pays for its call. With this it also pays for a loop that
+  /// sets its arguments and calls it, as it does when it is timed.
+  bool counts_calling_loop = true;
+};
 
 /// Whose costs a model holds and where they come from, as reports print it.
 struct Identity {
   std::string cpu;
   std::string source;
   std::string note;
+  /// For a shipped model, which timings of its core its answers were compared with.
+  std::string_view check;
+  /// For a shipped model, the microcode that it assumes, if updates change the costs.
+  std::string_view microcode;
 };
 
 /// Once it is shared, a model does not change.
@@ -22,14 +47,23 @@ class CostModel {
  public:
   virtual ~CostModel() = default;
 
-  /// `block` has 1 to max_block_instructions instructions, and `mode` is not automatic.
-  virtual Result<Prediction> predict(x86::Block block, Mode mode,
-                                     Workspace& workspace) const noexcept = 0;
+  /// It serves any model of the same kind. Its pages are not touched until a block needs them.
+  virtual std::unique_ptr<Workspace> new_workspace() const = 0;
+
+  /// The fast answer.
+  virtual Result<Prediction> predict(const Query& query, Workspace& workspace) const noexcept = 0;
+
+  /// The best answer. Only a model that describes a core has a better one than `predict`.
+  virtual Result<Prediction> simulate(const Query& query, Workspace& workspace) const noexcept {
+    return predict(query, workspace);
+  }
+
+  /// Whether `simulate` does, or only gives the fast answer.
+  virtual bool simulates() const noexcept { return false; }
 
   /// See Predictor::search_cost. A model that is a sum already responds to every edit.
-  virtual Result<float> search_cost(x86::Block block, Mode mode,
-                                    Workspace& workspace) const noexcept {
-    const Result<Prediction> prediction = predict(block, mode, workspace);
+  virtual Result<float> search_cost(const Query& query, Workspace& workspace) const noexcept {
+    const Result<Prediction> prediction = predict(query, workspace);
     return prediction ? Result<float>(prediction->cycles) : prediction.error();
   }
 
@@ -41,6 +75,14 @@ class CostModel {
   virtual const CpuModel* hardware() const noexcept { return nullptr; }
 
   Identity identity;
+};
+
+/// How the project's own code goes between a public Model and what it holds.
+struct ModelAccess {
+  static Model wrap(std::shared_ptr<const CostModel> costs) noexcept {
+    return Model(std::move(costs));
+  }
+  static const CostModel& costs(const Model& model) noexcept { return *model.costs_; }
 };
 
 }  // namespace cyclecast::cost

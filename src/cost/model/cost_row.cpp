@@ -16,6 +16,7 @@ constexpr std::string_view domain_letters = "-ifa";
 /// The letters of the layers, in their order, and then a placeholder's. Version 1 had only the last
 /// two.
 constexpr std::string_view layer_letters = "mi-?";
+constexpr char measured_ports_letter = 'p';
 constexpr float most_cycles = 100'000;
 
 template <class Number>
@@ -49,7 +50,8 @@ bool read_latencies(std::string_view text, FormCost& cost) {
 }
 
 bool read_letters(std::string_view letters, FormCost& cost) {
-  if (letters.size() != 3) return false;
+  cost.has_measured_ports = letters.size() == 4 && letters.back() == measured_ports_letter;
+  if (letters.size() != 3U + cost.has_measured_ports) return false;
   cost.is_placeholder = letters[2] == layer_letters.back();
   return read_letter(letters[0], idiom_letters, cost.idiom) &&
          read_letter(letters[1], domain_letters, cost.domain) &&
@@ -79,13 +81,13 @@ std::string cost_text(const FormCost& cost) {
   const bool has_delays = cost.source_delays != FormCost().source_delays;
   const std::string uses = uses_text(cost.uses);
   return fmt::format(
-      "{} {}{} {} {} {} {}{}{}{}{}", cost.micro_ops, cost.latency,
+      "{} {}{} {} {} {} {}{}{}{}{}{}", cost.micro_ops, cost.latency,
       has_delays ? fmt::format(",{}", fmt::join(cost.source_delays, ",")) : "",
       cost.destination_latency < 0 ? "-" : fmt::format("{}", cost.destination_latency),
       cost.second_result_latency, cost.load_latency, idiom_letters[static_cast<int>(cost.idiom)],
       domain_letters[static_cast<int>(cost.domain)],
       cost.is_placeholder ? layer_letters.back() : layer_letters[static_cast<int>(cost.layer)],
-      uses.empty() ? "" : " ", uses);
+      std::string(cost.has_measured_ports, measured_ports_letter), uses.empty() ? "" : " ", uses);
 }
 
 std::optional<FormCost> parse_cost(std::string_view text, std::size_t group_count) {

@@ -23,7 +23,8 @@ std::vector<Cpu> listed_cpus() {
   const auto next = [&] { return take_field(text, '\t'); };
   while (!text.empty())
     cpus.push_back({std::string(next()), std::string(next()), next(), next(), next() == "borrowed",
-                    next(), next(), next(), next() == "borrowed", take_field(text, '\n')});
+                    next(), next(), next(), next(), next(), next() == "borrowed",
+                    take_field(text, '\n')});
   return cpus;
 }
 

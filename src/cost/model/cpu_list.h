@@ -14,6 +14,8 @@ struct Cpu {
   std::string_view core;          ///< Its model under models/cores, if that has been measured.
   std::string_view core_title;    ///< Such as "Golden Cove".
   bool borrows_core;              ///< That is only the nearest core to its own.
+  std::string_view adapted_from;  ///< The core whose measurements were adapted to its own, if any.
+  std::string_view microcode;     ///< That of its measurements, where updates change the costs.
   std::string_view fitted_layer;  ///< Its file under models/fitted. It may be empty.
   std::string_view llvm_table;    ///< Its table under models/llvm.
   std::string_view llvm_model;    ///< The CPU for which LLVM wrote that table.

@@ -1,27 +1,47 @@
 #include "cost/model/cpu_model.h"
 
 #include <bit>
+#include <cmath>
+#include <numeric>
 
 #include "x86/forms.h"
 
 namespace cyclecast::cost {
 
+namespace {
+
+/// A set's work includes that of the sets inside it. So each set's factor is its own share of the
+/// port, less the factors of the larger sets that count its work again.
+CpuModel::WorkBlock even_shares_of(int port, std::span<const PortSet> sets) {
+  std::vector<std::size_t> order(std::min(sets.size(), CpuModel::sets_in_block));
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](std::size_t set) { return sets[set]; });
+  CpuModel::WorkBlock factors{};
+  for (const std::size_t set : order) {
+    float factor = sets[set] >> port & 1 ? 1.0F / std::popcount(sets[set]) : 0;
+    for (const std::size_t other : order)
+      if ((sets[set] & ~sets[other]) == 0) factor -= factors.sets[other];
+    factors.sets[set] = factor;
+  }
+  return factors;
+}
+
+}  // namespace
+
 CpuModel::CpuModel(std::vector<std::string> port_names, std::span<const PortSet> groups)
     : port_names_(std::move(port_names)),
       port_sets_(contended_sets(groups)),
-      pressure_size_(((port_sets_.size() - 1) / (lane_count * pressure_block) + 1) *
-                     pressure_block),
-      pressures_of_groups_(port_sets_.size() * pressure_size_),
-      rows_of_forms_(x86::forms().size(), no_row) {
-  for (std::size_t group = 0; group < port_sets_.size(); ++group)
-    for (std::size_t set = 0; set < port_sets_.size(); ++set)
-      if ((port_sets_[group] & ~port_sets_[set]) == 0)
-        pressures_of_groups_[group * pressure_size_ + set / lane_count][set % lane_count] =
-            1.0F / std::popcount(port_sets_[set]);
+      port_shares_((port_sets_.size() - 1) / sets_in_block + 1),
+      rows_of_forms_(x86::forms().size(), no_row),
+      work_(port_shares_.size()) {
+  for (std::size_t set = 0; set < port_sets_.size(); ++set)
+    port_shares_[set / sets_in_block].sets[set % sets_in_block] =
+        1.0F / std::popcount(port_sets_[set]);
+  for (int port = 0; port < std::ssize(port_names_); ++port)
+    even_shares_.push_back(even_shares_of(port, port_sets_));
   // Room that is never touched costs nothing, and spares the copies of growing.
   costs_.reserve(rows_of_forms_.size());
-  even_loads_.reserve(rows_of_forms_.size());
-  pressures_.reserve(rows_of_forms_.size() * pressure_size_);
+  work_.front().reserve(rows_of_forms_.size());
   add_row({});
 }
 
@@ -35,23 +55,57 @@ std::string CpuModel::name_of(PortSet ports) const {
 CpuModel::Row CpuModel::add_row(const FormCost& cost) {
   const Row row = costs_.size();
   costs_.emplace_back();
-  even_loads_.emplace_back();
-  pressures_.resize(costs_.size() * pressure_size_);
+  for (std::vector<WorkBlock>& block : work_) block.emplace_back();
   set_row(row, cost);
   return row;
 }
 
 void CpuModel::set_row(Row row, const FormCost& cost) noexcept {
   costs_[row] = cost;
-  Lanes* const pressure = &pressures_[row * pressure_size_];
-  std::fill_n(pressure, pressure_size_, Lanes{});
-  for (const auto& [group, cycles] : cost.uses)
-    for (std::size_t i = 0; cycles != 0 && i < pressure_size_; ++i)
-      pressure[i] += cycles * pressures_of_groups_[group * pressure_size_ + i];
-  even_loads_[row] = {};
-  for (const auto& [group, cycles] : cost.uses)
-    for (PortSet ports = port_sets_[group]; cycles != 0 && ports != 0; ports &= ports - 1)
-      even_loads_[row][std::countr_zero(ports)] += cycles / std::popcount(port_sets_[group]);
+  for (std::vector<WorkBlock>& block : work_) block[row] = {};
+  for (const auto& [group, cycles] : cost.uses) {
+    if (cycles == 0) continue;
+    constexpr float steps = 256;
+    const float rounded = std::round(cycles * steps) / steps;
+    for (std::size_t set = 0; set < port_sets_.size(); ++set)
+      work_[set / sets_in_block][row].sets[set % sets_in_block] +=
+          (port_sets_[group] & ~port_sets_[set]) == 0 ? rounded : 0;
+  }
+}
+
+CpuModel::Row CpuModel::plain_load_row() const noexcept {
+  static const x86::FormId load = *x86::find_form("mov r64, m64");
+  return row_of(load);
+}
+
+PortSet CpuModel::integer_ports() const noexcept {
+  static const x86::FormId add = *x86::find_form("add r64, r64");
+  return port_sets_[cost(row_of(add)).uses.front().group];
+}
+
+Units CpuModel::units() const noexcept {
+  static const auto [store, vector_store, jump] =
+      std::array{*x86::find_form("mov m64, r64"), *x86::find_form("movaps m128, xmm"),
+                 *x86::find_form("jnz rel8")};
+  const auto ports_of = [&](Row row) {
+    PortSet ports = 0;
+    for (const auto& [group, cycles] : cost(row).uses)
+      if (cycles > 0) ports |= port_sets_[group] & ~held_units;
+    return ports;
+  };
+  Units units = {.load = ports_of(plain_load_row()),
+                 .integer = integer_ports() | ports_of(row_of(jump)),
+                 .held = held_units};
+  // A store's address goes to the ports that loads use too. Where it has ports of its own, they are
+  // as many as those for its data, so either group will do.
+  for (const auto& [group, cycles] : cost(row_of(store)).uses)
+    if (const PortSet ports = port_sets_[group] & ~held_units;
+        cycles > 0 && (units.store_address == 0 || (ports & units.load)))
+      units.store_address = ports;
+  const PortSet integer_store = ports_of(row_of(store));
+  units.store_data = (integer_store | ports_of(row_of(vector_store))) & ~units.store_address;
+  units.vector = ~(units.load | integer_store | units.integer | units.held);
+  return units;
 }
 
 void CpuModel::assign(ExtraWork work, const PortUses& uses) {
@@ -64,7 +118,7 @@ void CpuModel::give_own_row(x86::FormId form) {
 }
 
 void CpuModel::assume_load_latency(float cycles) noexcept {
-  const float plain = cost(row_of(*x86::find_form("mov r64, m64"))).load_latency;
+  const float plain = cost(plain_load_row()).load_latency;
   for (FormCost& cost : costs_)
     cost.load_latency = std::max(cost.load_latency + cycles - plain, 0.0F);
   parameters.load_latency = cycles;
@@ -72,7 +126,11 @@ void CpuModel::assume_load_latency(float cycles) noexcept {
 }
 
 void CpuModel::mark_all_inferred() noexcept {
-  for (FormCost& cost : costs_) cost.layer = Layer::inferred;
+  for (FormCost& cost : costs_) {
+    cost.layer = Layer::inferred;
+    cost.has_measured_ports = false;
+  }
+  parameter_layers.clear();
 }
 
 void CpuModel::restrict_to(x86::Features features) {

@@ -15,24 +15,32 @@
 
 namespace cyclecast::cost {
 
-/// The main model. Its cycles come from the bounds, so cost/bounds defines its predictions.
+/// The ports of each kind of unit, as far as the costs of some plain forms show them.
+struct Units {
+  PortSet load, store_address, store_data, integer, vector, held;
+};
+
+/// The description of a core. cost/simulator defines `simulate`, and cost/bounds the fast answers.
 class CpuModel final : public CostModel {
  public:
   /// Forms that cost the same share a row.
   using Row = std::uint16_t;
   static constexpr Row no_row = 0;
-  /// A row of port pressure is a whole number of blocks of this many Lanes.
-  static constexpr std::size_t pressure_block = 8;
-
-  using PortLoads = std::array<float, max_ports>;
+  /// Work for each of some port sets, in whole vectors. One block holds all of a shipped core's.
+  static constexpr std::size_t sets_in_block = 40;
+  struct alignas(32) WorkBlock {
+    std::array<float, sets_in_block> sets;
+  };
 
   /// A model in which the CPU has no form yet. Throws Failure if the groups are too tangled.
   CpuModel(std::vector<std::string> port_names, std::span<const PortSet> groups);
 
-  Result<Prediction> predict(x86::Block block, Mode mode,
-                             Workspace& workspace) const noexcept override;
-  Result<float> search_cost(x86::Block block, Mode mode,
-                            Workspace& workspace) const noexcept override;
+  std::unique_ptr<Workspace> new_workspace() const override;
+  Result<Prediction> predict(const Query& query, Workspace& workspace) const noexcept override;
+  Result<Prediction> simulate(const Query& query, Workspace& workspace) const noexcept override;
+  /// A stored network was fitted on top of the bounds, and knows what such a description lacks.
+  bool simulates() const noexcept override { return !contention; }
+  Result<float> search_cost(const Query& query, Workspace& workspace) const noexcept override;
   Layer layer_of(x86::FormId form) const noexcept override { return cost(row_of(form)).layer; }
   const CpuModel* hardware() const noexcept override { return this; }
 
@@ -47,11 +55,17 @@ class CpuModel final : public CostModel {
   /// `no_row` if the CPU has no such work. Only the row's port uses mean anything.
   Row row_of(ExtraWork work) const noexcept { return extra_rows_[static_cast<std::size_t>(work)]; }
   const FormCost& cost(Row row) const noexcept { return costs_[row]; }
-  /// For each port set, the cycles per port of the work that must go there. All 0 for `no_row`.
-  const Lanes* pressure(Row row) const noexcept { return &pressures_[row * pressure_size_]; }
-  /// For each port, its cycles if every micro-op were shared evenly among those that can run it.
-  const PortLoads& even_loads(Row row) const noexcept { return even_loads_[row]; }
-  std::size_t pressure_size() const noexcept { return pressure_size_; }
+  /// For each port set, the cycles of the row's work that must go there. All 0 for `no_row`. They
+  /// are rounded to binary fractions, so that a sum of them is exact and can be undone.
+  const WorkBlock& work(Row row, std::size_t block = 0) const noexcept { return work_[block][row]; }
+  /// For each port set, one over its number of ports.
+  std::span<const WorkBlock> port_shares() const noexcept { return port_shares_; }
+  /// The factors that turn the first block of work into a port's cycles, if each micro-op were
+  /// shared evenly among the ports that can run it.
+  const WorkBlock& even_shares(int port) const noexcept { return even_shares_[port]; }
+  PortSet integer_ports() const noexcept;
+  Units units() const noexcept;
+  Row plain_load_row() const noexcept;
 
   Row add_row(const FormCost& cost);
   void set_row(Row row, const FormCost& cost) noexcept;
@@ -68,6 +82,7 @@ class CpuModel final : public CostModel {
   const x86::Features& features() const noexcept { return features_; }
 
   Parameters parameters;
+  ParameterLayers parameter_layers;
   /// The ports that stand for a unit that an instruction holds, such as a divider. No micro-op goes
   /// to them.
   PortSet held_units = 0;
@@ -76,14 +91,13 @@ class CpuModel final : public CostModel {
  private:
   std::vector<std::string> port_names_;
   std::vector<PortSet> port_sets_;
-  std::size_t pressure_size_;
-  std::vector<Lanes> pressures_of_groups_;  ///< For one cycle of work.
+  std::vector<WorkBlock> port_shares_;
+  std::vector<WorkBlock> even_shares_;
   x86::Features features_;
   std::vector<Row> rows_of_forms_;
   std::array<Row, static_cast<std::size_t>(ExtraWork::count)> extra_rows_{};
   std::vector<FormCost> costs_;
-  std::vector<Lanes> pressures_;
-  std::vector<PortLoads> even_loads_;
+  std::vector<std::vector<WorkBlock>> work_;
 };
 
 }  // namespace cyclecast::cost

@@ -33,6 +33,10 @@ Json contention_json(const Contention& contention) {
   return json;
 }
 
+const char* list_name(Layer layer) {
+  return layer == Layer::measured ? "measured_parameters" : "fitted_parameters";
+}
+
 }  // namespace
 
 Json fitted_layer_json(const CpuModel& cpu, const Parameters* start) {
@@ -40,6 +44,8 @@ Json fitted_layer_json(const CpuModel& cpu, const Parameters* start) {
   for (const ParameterInfo& info : all_parameters())
     if (!start || start->*info.member != cpu.parameters.*info.member)
       json["parameters"][std::string(info.name)] = json_number(cpu.parameters.*info.member);
+  for (const auto& [name, layer] : cpu.parameter_layers)
+    if (layer != Layer::inferred) json[list_name(layer)].push_back(name);
   if (cpu.contention) json["contention"] = contention_json(*cpu.contention);
   return json;
 }
@@ -51,6 +57,9 @@ void read_fitted_layer(const Json& json, CpuModel& cpu) {
     if (value < info.least || value > info.most) fail("{} is out of range: {}", info.name, value);
     cpu.parameters.*info.member = value;
   }
+  for (const Layer layer : {Layer::measured, Layer::fitted})
+    for (const std::string& name : json.value(list_name(layer), std::vector<std::string>()))
+      cpu.parameter_layers[name] = layer;
   if (json.contains("contention")) cpu.contention = contention_of(json["contention"]);
 }
 

@@ -56,7 +56,8 @@ struct FormCost {
   Idiom idiom = Idiom::none;
   Domain domain = Domain::any;
   Layer layer = Layer::inferred;
-  bool is_placeholder = false;  ///< It is a mere guess, which not even LLVM's tables back.
+  bool is_placeholder = false;      ///< It is a mere guess, which not even LLVM's tables back.
+  bool has_measured_ports = false;  ///< If not, they were chosen to fit its throughput.
   PortUses uses{};
 
   auto operator<=>(const FormCost&) const = default;

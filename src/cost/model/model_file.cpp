@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 
 #include "cost/model/cost_row.h"
@@ -13,7 +14,7 @@
 namespace cyclecast::cost {
 namespace {
 
-constexpr StoredFormat format{"cyclecast-cpu-model", 2};
+constexpr StoredFormat format{"cyclecast-cpu-model", 3};
 constexpr std::size_t max_rows = 60'000;
 
 /// In the order of ExtraWork.
@@ -43,6 +44,10 @@ bool has_old_timings(const Json& header) {
   return !protocol.empty() && std::strtol(protocol.c_str(), nullptr, 10) < first_trusted_protocol;
 }
 
+/// Files from before the simulator know the size of the reorder buffer alone. Most cores'
+/// schedulers hold about a third as much, and the other queues seldom fill first.
+void estimate_queues(Parameters& core) { core.scheduler_size = std::ceil(core.window / 3); }
+
 CpuModel model_of_header(const Json& header) {
   auto ports = header.at("ports").get<std::vector<std::string>>();
   const auto groups = header.at("port_groups").get<std::vector<PortSet>>();
@@ -62,6 +67,7 @@ CpuModel model_of_header(const Json& header) {
     if (version >= info.since_version && !header.at("parameters").contains(info.name))
       fail("it lacks the parameter {}", info.name);
   read_fitted_layer(header, cpu);
+  if (version < 3) estimate_queues(cpu.parameters);
   if (version == 1) return cpu;
   cpu.held_units = header.at("held_units");
   read_extra_work(header.at("extra_work"), cpu);

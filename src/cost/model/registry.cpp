@@ -24,7 +24,18 @@ const EmbeddedFile* find_shipped(std::string_view path) {
   return found == files.end() ? nullptr : &*found;
 }
 
+const EmbeddedFile* shipped_calibration(std::string_view name) {
+  return find_shipped(fmt::format("calibrated/{}.model", name));
+}
+
+/// A CPU that has no core of its own in the tables may still have been calibrated.
+bool is_borrower(const Cpu& cpu) {
+  return cpu.borrows_core && !shipped_calibration(cpu.canonical_name);
+}
+
 const EmbeddedFile* measured_core(const Cpu& cpu) {
+  for (const std::string_view name : {std::string_view(cpu.canonical_name), cpu.core})
+    if (const EmbeddedFile* calibration = shipped_calibration(name)) return calibration;
   return find_shipped(fmt::format("cores/{}.model", cpu.core));
 }
 
@@ -41,18 +52,36 @@ Identity llvm_identity(const Cpu& cpu) {
               : ""};
 }
 
+/// A calibration is scored on held-out loops, and a fitted layer on held-out blocks.
+std::string_view check_of(const Cpu& cpu) {
+  const auto has_own = [&](std::string_view folder, std::string_view extension) {
+    return find_shipped(fmt::format("{}/{}.{}", folder,
+                                    cpu.borrows_core ? cpu.canonical_name : cpu.core, extension));
+  };
+  return has_own("calibrated", "model") ? "checked against timed loops"
+         : has_own("fitted", "json")    ? "checked against timed blocks only"
+                                        : "not checked against timings";
+}
+
 Identity shipped_identity(const Cpu& cpu) {
   if (!measured_core(cpu)) return llvm_identity(cpu);
-  Identity identity = {cpu.name, std::string(shipped_source)};
+  Identity identity = {.cpu = cpu.name,
+                       .source = std::string(shipped_source),
+                       .check = check_of(cpu),
+                       .microcode = cpu.microcode};
   if (cpu.is_unknown_host())
     identity.note = fmt::format(
         "this CPU's core is unknown: these costs are borrowed from {}, which has features like its "
         "own, until `cyclecast calibrate` is run",
         cpu.core);
-  else if (cpu.borrows_core)
+  else if (is_borrower(cpu))
     identity.note = fmt::format(
         "this core has no measurements: these costs are borrowed from the nearest that has, {}",
         cpu.core);
+  else if (!cpu.adapted_from.empty())
+    identity.note = fmt::format(
+        "this core has no measurements: these costs are borrowed from {}, and adapted to its units",
+        cpu.adapted_from);
   return identity;
 }
 
@@ -61,33 +90,42 @@ Identity best_identity(const Cpu& cpu) {
                             : shipped_identity(cpu);
 }
 
-CpuModel model_of(const EmbeddedFile& file, const Cpu& cpu, Identity identity) {
+CpuModel model_of(const EmbeddedFile& file, Identity identity) {
   CpuModel model = parse_cpu_model(file.contents, file.name);
-  model.restrict_to(cpu.features());
   model.identity = std::move(identity);
   return model;
 }
 
-CpuModel llvm_model(const Cpu& cpu) {
-  return model_of(*find_shipped(fmt::format("llvm/{}.model", cpu.llvm_table)), cpu,
-                  llvm_identity(cpu));
-}
-
-CpuModel unfitted_model(const Cpu& cpu) {
-  const EmbeddedFile* core = measured_core(cpu);
-  if (!core) return llvm_model(cpu);
-  CpuModel model = model_of(*core, cpu, shipped_identity(cpu));
-  if (cpu.borrows_core) model.mark_all_inferred();
+CpuModel restricted(CpuModel model, const Cpu& cpu) {
+  model.restrict_to(cpu.features());
   return model;
 }
 
-CpuModel shipped_model(const Cpu& cpu) {
-  CpuModel model = unfitted_model(cpu);
+CpuModel whole_llvm_model(const Cpu& cpu) {
+  return model_of(*find_shipped(fmt::format("llvm/{}.model", cpu.llvm_table)), llvm_identity(cpu));
+}
+
+CpuModel whole_unfitted_model(const Cpu& cpu) {
+  const EmbeddedFile* core = measured_core(cpu);
+  if (!core) return whole_llvm_model(cpu);
+  CpuModel model = model_of(*core, shipped_identity(cpu));
+  if (is_borrower(cpu)) model.mark_all_inferred();
+  return model;
+}
+
+CpuModel whole_model(const Cpu& cpu) {
+  CpuModel model = whole_unfitted_model(cpu);
+  // A calibration has had a fit of its own.
+  if (shipped_calibration(cpu.canonical_name) || shipped_calibration(cpu.core)) return model;
   if (const EmbeddedFile* fitted = find_shipped(fmt::format("fitted/{}.json", cpu.fitted_layer)))
     read_stored(fitted_layer_format, fitted->contents, fitted->name,
                 [&](const Json& layer) { read_fitted_layer(layer, model); });
   return model;
 }
+
+CpuModel llvm_model(const Cpu& cpu) { return restricted(whole_llvm_model(cpu), cpu); }
+CpuModel unfitted_model(const Cpu& cpu) { return restricted(whole_unfitted_model(cpu), cpu); }
+CpuModel shipped_model(const Cpu& cpu) { return restricted(whole_model(cpu), cpu); }
 
 float measured_share(const CpuModel& model) {
   float forms = 0;
@@ -132,6 +170,7 @@ CpuModel model_for_cpu(std::string_view name) {
 
 CpuModel shipped_model(std::string_view name) { return shipped_model(find_cpu(name)); }
 CpuModel unfitted_model(std::string_view name) { return unfitted_model(find_cpu(name)); }
+CpuModel whole_model(std::string_view name) { return whole_model(find_cpu(name)); }
 CpuModel llvm_model(std::string_view name) { return llvm_model(find_cpu(name)); }
 
 std::string calibration_path(std::string_view cpu) {

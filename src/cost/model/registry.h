@@ -37,6 +37,9 @@ CpuModel shipped_model(std::string_view name);
 /// The same without what was fitted to blocks. This is where a fit starts.
 CpuModel unfitted_model(std::string_view name);
 
+/// The shipped model with a cost for every form, even those that the CPU lacks.
+CpuModel whole_model(std::string_view name);
+
 /// The model from LLVM's tables alone, to compare with.
 CpuModel llvm_model(std::string_view name);
 

@@ -14,14 +14,14 @@ struct Change : Counterparts {
   /// With counts, these are the two parts of the change in the cycles of all its calls, without
   /// callees. They are in cycles, and add up over the functions to the change of the run.
   double more_executions = 0;
-  double dearer_executions = 0;
+  double costlier_executions = 0;
   /// These are the callees of unknown cost that only the new version has.
   std::set<std::string> new_unknown_callees;
   /// Whether work of unknown cost has come or gone, so that even the sign of the change is unknown.
   bool is_unknown = false;
 
   double total() const { return cost + frequency; }
-  double run_cycles() const { return more_executions + dearer_executions; }
+  double run_cycles() const { return more_executions + costlier_executions; }
 };
 
 /// The largest change comes first: with counts in the run's cycles, and else in percent. The

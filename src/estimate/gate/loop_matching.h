@@ -5,18 +5,11 @@
 
 namespace cyclecast::estimate {
 
-/// The widest version of one copy of a loop of the source.
-struct PlacedLoop {
-  const Function* function;
-  LoopIndex index;
-
-  const Loop& loop() const { return function->loops[index]; }
-};
-
+/// Each is the widest version of one copy of a loop of the source.
 struct MatchedLoop {
-  PlacedLoop now;
-  std::vector<PlacedLoop> old;  ///< These are the copies that it may be. A new loop has none.
-  bool is_same_copy = false;    ///< There is just one, and it is in the same function.
+  LoopEstimate now;
+  std::vector<LoopEstimate> old;  ///< These are the copies that it may be. A new loop has none.
+  bool is_same_copy = false;      ///< There is just one, and it is in the same function.
 };
 
 /// Has an entry for each loop of the new functions.

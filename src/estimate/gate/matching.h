@@ -7,10 +7,10 @@ namespace cyclecast::estimate {
 
 /// `before` is null if the function was added, and `after` if it was removed.
 struct Counterparts {
-  const Function* before;
-  const Function* after;
+  const FunctionEstimate* before;
+  const FunctionEstimate* after;
 
-  const Function& function() const { return after ? *after : *before; }
+  const FunctionEstimate& function() const { return after ? *after : *before; }
   bool is_comparable() const {
     return before && after && before->error.empty() && after->error.empty();
   }

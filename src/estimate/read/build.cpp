@@ -6,8 +6,9 @@
 #include <filesystem>
 
 #include "estimate/read/compile_commands.h"
-#include "estimate/read/recorded.h"
-#include "input/text/text.h"
+#include "program/input/objects/block_map.h"
+#include "program/input/text/text.h"
+#include "program/recording/recording.h"
 #include "support/error.h"
 
 namespace cyclecast::estimate {
@@ -28,7 +29,7 @@ Build recorded_build(std::string_view text, const std::string& name, std::size_t
     fail("{}: a recording holds a whole run, so it must be the only input; diff compares two",
          name);
   Build build;
-  build.push_back(mapped_recording(recording::read_recording(text, name), name));
+  build.push_back(recording::read_recording(text, name).code);
   if (build[0].functions.empty()) fail("{}: this recording holds no code", name);
   return build;
 }

@@ -5,7 +5,7 @@
 
 namespace cyclecast::estimate {
 
-using Build = std::vector<input::MappedFile>;
+using Build = std::vector<flow::Module>;
 
 /// Each path is C, C++, IR, a compile_commands.json or its folder, or an ELF file. A recording must
 /// be the only one. There is at least one function. Throws Failure.

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include "estimate/read/flags.h"
-#include "process/process.h"
-#include "process/temporary_folder.h"
+#include "program/input/objects/block_map.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/parallel.h"
+#include "support/process/process.h"
+#include "support/process/temporary_folder.h"
 #include "support/progress.h"
 
 namespace cyclecast::estimate {
@@ -76,9 +77,9 @@ std::vector<std::string> block_map_flags(bool lto) {
   return flags;
 }
 
-std::vector<input::MappedFile> compile_all(const std::vector<Compilation>& units,
-                                           const BuildOptions& options) {
-  std::vector<input::MappedFile> files;
+std::vector<flow::Module> compile_all(const std::vector<Compilation>& units,
+                                      const BuildOptions& options) {
+  std::vector<flow::Module> files;
   Progress progress("Compiling", units.size());
   const auto compile_unit = [&](std::size_t i) { return compile(units[i], options); };
   run_in_order(units.size(), options.jobs, compile_unit, [&](std::size_t i, const Compiled& made) {
@@ -87,7 +88,7 @@ std::vector<input::MappedFile> compile_all(const std::vector<Compilation>& units
     if (made.result.status != 0) fail("{}: clang-22 could not compile it", unit.file);
     if (made.object.empty())
       fail("{}: not C, C++, IR, a compile_commands.json, a recording or an ELF file", unit.file);
-    input::MappedFile& file = files.emplace_back(input::read_block_map(made.object, unit.file));
+    flow::Module& file = files.emplace_back(input::read_block_map(made.object, unit.file));
     file.output = unit.output;
     file.notes = unit.notes;
     if (!made.dropped.empty())

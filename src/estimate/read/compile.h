@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "input/objects/block_map.h"
+#include "program/flow/function.h"
 
 namespace cyclecast::estimate {
 
@@ -28,7 +28,7 @@ struct BuildOptions {
 std::vector<std::string> block_map_flags(bool lto);
 
 /// The compiler's messages go to standard error. Throws Failure.
-std::vector<input::MappedFile> compile_all(const std::vector<Compilation>& units,
-                                           const BuildOptions& options);
+std::vector<flow::Module> compile_all(const std::vector<Compilation>& units,
+                                      const BuildOptions& options);
 
 }  // namespace cyclecast::estimate

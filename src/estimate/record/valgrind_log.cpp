@@ -1,4 +1,4 @@
-#include "recording/valgrind_log.h"
+#include "estimate/record/valgrind_log.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,8 +1,8 @@
-#include "pipeline/batch.h"
+#include "estimate/regions/batch.h"
 
 #include "support/parallel.h"
 
-namespace cyclecast::pipeline {
+namespace cyclecast::estimate {
 namespace {
 
 struct PredictedChunk {
@@ -10,13 +10,14 @@ struct PredictedChunk {
   BatchTotals totals;
 };
 
-PredictedChunk predict_chunk(const input::TableChunk& chunk, Predictor& predictor,
+PredictedChunk predict_chunk(const input::TableChunk& chunk, Predictor& predictor, bool simulates,
                              const BatchOutput& output) {
   PredictedChunk predicted;
   auto& [text, totals] = predicted;
   text.reserve(2 * chunk.text.size());
   for (input::BatchRows rows(chunk); const input::BatchRow* row = rows.next(); ++totals.rows) {
-    const Result<Prediction> result = predictor.predict(row->bytes);
+    const Result<Prediction> result =
+        simulates ? predictor.simulate(row->bytes) : predictor.predict(row->bytes);
     if (result && row->error.empty()) {
       output.append_row(*row, *result, text);
       totals.placeholder_rows += result->has_placeholder;
@@ -34,7 +35,7 @@ PredictedChunk predict_chunk(const input::TableChunk& chunk, Predictor& predicto
 }  // namespace
 
 BatchTotals predict_batch(input::TableReader& table, const Model& model, unsigned jobs,
-                          const BatchOutput& output) {
+                          bool simulates, const BatchOutput& output) {
   // A thread without a core of its own would only take memory.
   jobs = std::min(jobs, std::max(std::thread::hardware_concurrency(), 2U));
   // Each worker makes its own predictor, so that no two threads write to neighbouring memory.
@@ -46,7 +47,7 @@ BatchTotals predict_batch(input::TableReader& table, const Model& model, unsigne
   };
   const auto work = [&](const input::TableChunk& chunk, std::size_t worker) {
     if (!predictors[worker]) predictors[worker].emplace(model);
-    return predict_chunk(chunk, *predictors[worker], output);
+    return predict_chunk(chunk, *predictors[worker], simulates, output);
   };
   map_in_order(jobs, next, work, [&](const PredictedChunk& chunk) {
     output.write(chunk.text);
@@ -57,4 +58,4 @@ BatchTotals predict_batch(input::TableReader& table, const Model& model, unsigne
   return totals;
 }
 
-}  // namespace cyclecast::pipeline
+}  // namespace cyclecast::estimate

@@ -5,9 +5,9 @@
 
 #include <functional>
 
-#include "input/tables/batch.h"
+#include "program/input/tables/batch.h"
 
-namespace cyclecast::pipeline {
+namespace cyclecast::estimate {
 
 /// Where the results go. Turning a row into text takes about as long as predicting it, so each
 /// thread appends its rows to a buffer of its own, and the buffers are then written in order.
@@ -25,6 +25,6 @@ struct BatchTotals {
 
 /// Memory does not grow with the table. Throws Failure if the table cannot be read.
 BatchTotals predict_batch(input::TableReader& table, const Model& model, unsigned jobs,
-                          const BatchOutput& output);
+                          bool simulates, const BatchOutput& output);
 
-}  // namespace cyclecast::pipeline
+}  // namespace cyclecast::estimate

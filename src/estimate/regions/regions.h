@@ -5,10 +5,11 @@
 
 #include <optional>
 
-#include "cost/bounds/steps.h"
-#include "flow/regions.h"
+#include "cost/model/cost_model.h"
+#include "cost/simulator/pace_cache.h"
+#include "program/flow/regions.h"
 
-namespace cyclecast::pipeline {
+namespace cyclecast::estimate {
 
 /// What one model says of one region.
 struct Answer {
@@ -16,6 +17,7 @@ struct Answer {
   std::string error;               ///< This says why there is no prediction.
   std::vector<std::string> notes;  ///< These say which of the model's costs are in doubt.
   std::optional<Explanation> explanation;
+  bool is_simulated = false;
 };
 
 struct PredictedRegion {
@@ -25,8 +27,8 @@ struct PredictedRegion {
 
 class RegionAnalyser {
  public:
-  explicit RegionAnalyser(std::span<const Model> models)
-      : predictors_(models.begin(), models.end()) {}
+  /// Without `simulates`, answers that need no explanation come from the fast model.
+  RegionAnalyser(std::span<const Model> models, bool simulates);
 
   /// An answer has an explanation only if there are options for one and its model has bounds.
   std::vector<PredictedRegion> analyse(std::vector<flow::Region> regions,
@@ -37,11 +39,12 @@ class RegionAnalyser {
   std::vector<flow::Region> top(flow::RegionFinder& finder, std::size_t count);
 
  private:
-  std::vector<Predictor> predictors_;
-  std::unique_ptr<cost::Workspace> workspace_ = cost::new_workspace();
+  std::vector<Model> models_;
+  std::vector<std::unique_ptr<cost::Workspace>> workspaces_;  ///< There is one for each model.
+  std::vector<cost::PaceCache> paces_;  ///< One for each model, or none if nothing is simulated.
 };
 
 /// Counts the answers that have no prediction.
 std::size_t count_failures(std::span<const PredictedRegion> regions);
 
-}  // namespace cyclecast::pipeline
+}  // namespace cyclecast::estimate

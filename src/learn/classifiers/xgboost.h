@@ -5,7 +5,7 @@
 #include <string>
 
 #include "learn/classifiers/samples.h"
-#include "trees/ensemble.h"
+#include "learn/trees/ensemble.h"
 
 namespace cyclecast::learn {
 

@@ -1,6 +1,6 @@
 // One walk is a chain of dependent loads, so several trees are walked side by side, without a
 // branch for the processor to mispredict.
-#include "trees/ensemble.h"
+#include "learn/trees/ensemble.h"
 
 #include <algorithm>
 #include <array>

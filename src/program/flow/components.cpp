@@ -1,6 +1,6 @@
 // LLVM's iterator runs Tarjan's algorithm from one entry, so it is given a copy of the graph with
 // an added root that leads to every block.
-#include "flow/components.h"
+#include "program/flow/components.h"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SmallVector.h>
@@ -39,7 +39,7 @@ std::vector<Component> strong_components(const Graph& graph, std::span<const Blo
   Node root;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     root.successors.push_back(&nodes[i]);
-    for (const BlockIndex next : graph.successors(blocks[i]))
+    for (const auto& [next, count] : graph.edges(blocks[i]))
       if (const auto found = std::ranges::lower_bound(blocks, next);
           found != blocks.end() && *found == next)
         nodes[i].successors.push_back(&nodes[found - blocks.begin()]);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "flow/graph.h"
+#include "program/flow/graph.h"
 
 namespace cyclecast::flow {
 

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "flow/program.h"
+#include "program/flow/program.h"
 
 namespace cyclecast::flow {
 
-/// A function is a view of part of a section.
-struct Function {
+/// The bytes of a section that one function takes up.
+struct Extent {
   const Section* section;
   std::size_t begin;
   std::size_t end;
@@ -18,14 +18,14 @@ struct Function {
 };
 
 /// Returns all the code of the program, in order, without the padding and data between functions.
-std::vector<Function> split_functions(const Program& program);
+std::vector<Extent> split_functions(const Program& program);
 
 /// Returns the one of `functions` that holds the offset, or null. They must be in their order.
-const Function* function_at(const std::vector<Function>& functions, const Section& section,
-                            std::size_t offset);
+const Extent* function_at(const std::vector<Extent>& functions, const Section& section,
+                          std::size_t offset);
 
 /// Returns the message of the first damage to the function's listing, or null if it has none.
-const std::string* damage_in(const Function& function);
+const std::string* damage_in(const Extent& function);
 
 /// Puts a section's symbols in the order that the rest expects.
 void sort_symbols(Section& section);

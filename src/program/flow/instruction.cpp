@@ -1,36 +1,38 @@
-#include "flow/instruction.h"
+#include "program/flow/instruction.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>
 
+#include "x86/decoder.h"
+#include "x86/forms.h"
 #include "x86/newer_extensions.h"
-#include "x86/zydis.h"
 
 namespace cyclecast::flow {
 namespace {
 
-ZyanStatus decode_without_operands(ByteView bytes, ZydisDecodedInstruction& info) {
-  if (bytes.empty()) return ZYDIS_STATUS_NO_MORE_DATA;
-  return ZydisDecoderDecodeInstruction(&x86::zydis_decoder(), nullptr, bytes.data(), bytes.size(),
-                                       &info);
+/// Decodes the first instruction of `bytes`.
+Status decode_first(ByteView bytes, x86::Instruction& operation) {
+  if (bytes.empty()) return Status::cut_off_instruction;
+  thread_local x86::Decoder decoder;
+  const Result<std::size_t> count = decoder.decode(bytes, {&operation, 1});
+  // The decoder stops with an error when it has no room for a second one.
+  return count || count.error().offset > 0 ? Status::ok : count.error().status;
 }
 
-Control control_of(const ZydisDecodedInstruction& info) {
-  switch (info.mnemonic) {
-    case ZYDIS_MNEMONIC_NOP: return Control::padding;
-    case ZYDIS_MNEMONIC_CALL: return Control::call;
-    case ZYDIS_MNEMONIC_JMP:
-      return info.raw.imm[0].is_relative ? Control::jump : Control::indirect_jump;
-    case ZYDIS_MNEMONIC_HLT:
-    case ZYDIS_MNEMONIC_INT3:
-    case ZYDIS_MNEMONIC_UD1:
-    case ZYDIS_MNEMONIC_UD2: return Control::stop;
-    default:
-      if (info.meta.category == ZYDIS_CATEGORY_RET) return Control::stop;
-      return info.raw.imm[0].is_relative ? Control::branch : Control::next;
-  }
+Control control_of(const x86::Instruction& operation) {
+  if (operation.has(x86::direct_jump))
+    return operation.has(x86::always_jumps) ? Control::jump : Control::branch;
+  if (operation.has(x86::always_jumps) && operation.has(x86::pushes | x86::pops))
+    return operation.has(x86::pushes) ? Control::call : Control::stop;
+  const std::string_view form = x86::forms()[operation.form].name;
+  const std::string_view mnemonic = form.substr(0, form.find(' '));
+  if (mnemonic == "nop") return Control::padding;
+  if (mnemonic == "jmp") return Control::indirect_jump;
+  const bool traps =
+      mnemonic == "hlt" || mnemonic == "int3" || mnemonic == "ud1" || mnemonic == "ud2";
+  return traps ? Control::stop : Control::next;
 }
 
 }  // namespace
@@ -46,33 +48,35 @@ std::string block_too_long() {
 }
 
 std::optional<Instruction> decode(ByteView bytes) {
-  ZydisDecodedInstruction info;
-  if (ZYAN_FAILED(decode_without_operands(bytes, info))) return std::nullopt;
-  Instruction instruction{info.length, control_of(info)};
-  if (info.raw.imm[0].is_relative) {
-    instruction.displacement_size = info.raw.imm[0].size / 8;
-    instruction.displacement = static_cast<std::int32_t>(info.raw.imm[0].value.s);
+  Instruction instruction;
+  const x86::Instruction& operation = instruction.operation;
+  if (decode_first(bytes, instruction.operation) != Status::ok) return std::nullopt;
+  instruction.length = operation.length;
+  instruction.control = control_of(operation);
+  if (instruction.control == Control::call || operation.has(x86::direct_jump)) {
+    instruction.displacement_size = operation.immediate_size;
+    instruction.displacement = static_cast<std::int32_t>(operation.immediate);
   }
   return instruction;
 }
 
 std::string why_undecodable(ByteView bytes) {
-  ZydisDecodedInstruction info;
-  const bool cut_off = decode_without_operands(bytes, info) == ZYDIS_STATUS_NO_MORE_DATA;
-  const std::string shown = to_hex(bytes.first(std::min<std::size_t>(bytes.size(), 15)));
+  x86::Instruction unused;
+  const bool cut_off = decode_first(bytes, unused) == Status::cut_off_instruction;
+  const std::string shown =
+      to_hex(bytes.first(std::min<std::size_t>(bytes.size(), ZYDIS_MAX_INSTRUCTION_LENGTH)));
   if (cut_off) return fmt::format("the instruction {} is cut off", shown);
-  if (const std::string_view extension = x86::newer_extension(bytes); !extension.empty())
-    return fmt::format(
-        "the instruction at the start of {} belongs to {}: extensions newer than "
-        "the decoder, Zydis 4.0, are not supported",
-        shown, extension);
+  if (const std::string_view extension = x86::unsupported_extension(bytes); !extension.empty())
+    return fmt::format("the instruction at the start of {} belongs to {}, which is not supported",
+                       shown, extension);
   return fmt::format("invalid instruction: no x86-64 instruction starts with {}", shown);
 }
 
 std::size_t padding_length(ByteView bytes) {
+  constexpr std::uint8_t int3 = 0xcc;
   std::size_t offset = 0;
   while (offset < bytes.size()) {
-    if (bytes[offset] == 0xcc) {
+    if (bytes[offset] == int3) {
       ++offset;
       continue;
     }

@@ -1,4 +1,4 @@
-// As much of an instruction as finding regions needs: its length and where control goes next.
+// A decoded instruction, and where control goes after it.
 #pragma once
 
 #include <cyclecast/types.hpp>
@@ -8,6 +8,7 @@
 #include <string>
 
 #include "support/hex.h"
+#include "x86/instruction.h"
 
 namespace cyclecast::flow {
 
@@ -26,6 +27,7 @@ struct Instruction {
   Control control;
   std::uint8_t displacement_size = 0;  ///< It ends in this many bytes of a relative target.
   std::int32_t displacement = 0;
+  x86::Instruction operation;  ///< This is what the cost models take.
 
   bool falls_through() const { return control <= Control::branch; }
   bool ends_block() const { return control >= Control::branch; }

@@ -1,18 +1,21 @@
 // A loop is a strongly connected component that has a cycle. One of its entries is chosen as its
 // header. When the header is taken away, the components that remain are the loops inside it.
 // Nothing here needs a loop to have a single entry, as an algorithm based on dominators would.
-#include "flow/loops.h"
+//
+//   0 → 1 → 2 ⇄ 3 → 4 → 5     The component {1, 2, 3, 4} is entered at 1. Without that block,
+//       ↑___________|         {2, 3} still has a cycle, and so is the inner loop.
+#include "program/flow/loops.h"
 
 #include <numeric>
 
-#include "flow/components.h"
+#include "program/flow/components.h"
 
 namespace cyclecast::flow {
 namespace {
 
 bool has_cycle(const Graph& graph, const Component& component) {
   return component.size() > 1 ||
-         std::ranges::count(graph.successors(component[0]), component[0]) > 0;
+         std::ranges::count(graph.edges(component[0]), component[0], &Edge::target) > 0;
 }
 
 /// Returns the blocks from the first target of a backward edge to the last source of one. Every
@@ -20,7 +23,7 @@ bool has_cycle(const Graph& graph, const Component& component) {
 std::vector<BlockIndex> blocks_that_may_repeat(const Graph& graph) {
   BlockIndex begin = graph.size(), end = 0;
   for (BlockIndex from = 0; from < graph.size(); ++from) {
-    for (const BlockIndex to : graph.successors(from)) {
+    for (const auto& [to, count] : graph.edges(from)) {
       if (to > from) continue;
       begin = std::min(begin, to);
       end = from + 1;
@@ -31,32 +34,31 @@ std::vector<BlockIndex> blocks_that_may_repeat(const Graph& graph) {
   return blocks;
 }
 
-BlockIndex header_of(const Loop& loop, const Graph& graph, const LoopSearch& search) {
-  return std::ranges::max(loop.blocks, {}, [&](BlockIndex block) -> double {
-    if (search.entries_at) return search.entries_at(block, loop);
-    return block == 0 || !std::ranges::all_of(graph.predecessors(block),
-                                              [&](BlockIndex from) { return loop.contains(from); });
+BlockIndex header_of(const Loop& loop, const Graph& graph) {
+  const auto is_outside = [&](const EdgeIndex& edge) { return !loop.contains(edge.source); };
+  return std::ranges::max(loop.blocks, {}, [&](BlockIndex block) {
+    return std::tuple(block == 0, count_entering(graph, loop, block),
+                      std::ranges::any_of(graph.incoming(block), is_outside));
   });
 }
 
 void add_loops_among(std::span<const BlockIndex> blocks, unsigned depth, const Graph& graph,
-                     const LoopSearch& search, std::vector<Loop>& loops) {
+                     unsigned deepest, std::vector<Loop>& loops) {
   // Every cycle has an edge that does not lead forward, and most functions have none.
   const auto leads_back = [&](BlockIndex from) {
-    return std::ranges::any_of(graph.successors(from), [&](BlockIndex to) { return to <= from; });
+    return std::ranges::any_of(graph.edges(from),
+                               [&](const Edge& edge) { return edge.target <= from; });
   };
   if (std::ranges::none_of(blocks, leads_back)) return;
   std::vector<Component> components = strong_components(graph, blocks);
   std::erase_if(components, [&](const Component& one) { return !has_cycle(graph, one); });
-  std::ranges::sort(components, {}, [&](const Component& one) {
-    return search.rank ? search.rank(one.front()) : one.front();
-  });
+  std::ranges::sort(components);
   for (Component& component : components) {
     const std::size_t index = loops.size();
     Loop& loop = loops.emplace_back(Loop{.blocks = component, .depth = depth});
-    loop.header = header_of(loop, graph, search);
+    loop.header = header_of(loop, graph);
     std::erase(component, loop.header);
-    if (depth < search.deepest) add_loops_among(component, depth + 1, graph, search, loops);
+    if (depth < deepest) add_loops_among(component, depth + 1, graph, deepest, loops);
     loops[index].is_innermost = index + 1 == loops.size();
   }
 }
@@ -70,7 +72,7 @@ std::vector<std::pair<BlockIndex, BlockIndex>> short_backward_edges(
   for (const Loop& loop : loops) {
     if (loop.depth > 1 || loop.is_innermost) continue;
     for (const BlockIndex from : loop.blocks)
-      for (const BlockIndex to : graph.successors(from))
+      for (const auto& [to, count] : graph.edges(from))
         if (to <= from && from - to < longest) edges.emplace_back(to, from);
   }
   std::ranges::stable_sort(edges, {}, [](const auto& edge) { return edge.second - edge.first; });
@@ -79,9 +81,16 @@ std::vector<std::pair<BlockIndex, BlockIndex>> short_backward_edges(
 
 }  // namespace
 
-std::vector<Loop> find_loops(const Graph& graph, const LoopSearch& search) {
+double count_entering(const Graph& graph, const Loop& loop, BlockIndex block) {
+  double count = 0;
+  for (const EdgeIndex& edge : graph.incoming(block))
+    if (!loop.contains(edge.source)) count += graph.count(edge);
+  return count;
+}
+
+std::vector<Loop> find_loops(const Graph& graph, unsigned deepest) {
   std::vector<Loop> loops;
-  add_loops_among(blocks_that_may_repeat(graph), 1, graph, search, loops);
+  add_loops_among(blocks_that_may_repeat(graph), 1, graph, deepest, loops);
   return loops;
 }
 

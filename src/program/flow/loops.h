@@ -2,10 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <vector>
 
-#include "flow/graph.h"
+#include "program/flow/graph.h"
 
 namespace cyclecast::flow {
 
@@ -18,19 +17,13 @@ struct Loop {
   bool contains(BlockIndex block) const { return std::ranges::binary_search(blocks, block); }
 };
 
-/// This is what a caller may know beyond the graph's shape.
-struct LoopSearch {
-  /// Loops at this depth are not searched for further ones, which keeps the time linear.
-  unsigned deepest = 256;
-  /// This says how often `loop` is entered at `block`. The most entered block becomes the header.
-  /// Without it, the header is the first block that can be entered from outside.
-  std::function<double(BlockIndex block, const Loop& loop)> entries_at;
-  /// Loops side by side are ordered by this number of their first blocks, or else by their indices.
-  std::function<std::uint32_t(BlockIndex block)> rank;
-};
+/// Each loop is followed directly by those inside it. Its header is the block at which it is
+/// entered most often or, without counts, the first at which it can be. Loops at the depth
+/// `deepest` are not searched for further ones, which keeps the time linear.
+std::vector<Loop> find_loops(const Graph& graph, unsigned deepest = 256);
 
-/// Each loop is followed directly by those inside it.
-std::vector<Loop> find_loops(const Graph& graph, const LoopSearch& search = {});
+/// How often the edges from outside the loop lead to that block of it.
+double count_entering(const Graph& graph, const Loop& loop, BlockIndex block);
 
 /// Returns those loops, followed by the innermost ones that they hide by taking a block of theirs
 /// for a header. The blocks must be numbered in the order of their addresses.

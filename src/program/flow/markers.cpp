@@ -1,11 +1,11 @@
 // A marked region is taken as it stands, but for what the marking itself brought in.
-#include "flow/markers.h"
+#include "program/flow/markers.h"
 
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
 
-#include "flow/describe.h"
+#include "program/flow/describe.h"
 #include "support/error.h"
 
 namespace cyclecast::flow {
@@ -28,7 +28,7 @@ constexpr ByteMarkers iaca_markers[] = {
 
 /// Whether control that jumps to `target` gets to `begin` through only no-ops and a start marker.
 bool leads_to(const Section& section, std::size_t target, std::size_t begin) {
-  constexpr std::size_t farthest = 128;
+  constexpr std::size_t farthest = 128;  // No compiler aligns a loop to more than two cache lines.
   if (target > begin || begin - target > farthest) return false;
   StringRef between(reinterpret_cast<const char*>(section.bytes.data()) + target, begin - target);
   for (const ByteMarkers& markers : iaca_markers) between.consume_back(markers.start);
@@ -56,7 +56,7 @@ void find_byte_markers(Section& section) {
   });
 }
 
-Region marked_region(const Function& function, const MarkedRange& range) {
+Region marked_region(const Extent& function, const MarkedRange& range) {
   const Section& section = *function.section;
   const ByteView code = section.bytes.first(range.end);
   std::vector<PlacedInstruction> instructions;
@@ -70,17 +70,18 @@ Region marked_region(const Function& function, const MarkedRange& range) {
     throw Failure(section.origin->message(range.begin, "no instructions between the markers"));
 
   const PlacedInstruction last = instructions.back();
-  const auto target = last.target(last.offset);
-  if (target && *target > range.begin && *target <= last.offset &&
+  const auto target = last.target(last.address);
+  if (target && *target > range.begin && *target <= last.address &&
       leads_to(section, range.begin, *target))
-    std::erase_if(instructions, [&](const auto& padding) { return padding.offset < *target; });
-  const std::size_t begin = instructions.front().offset;
+    std::erase_if(instructions, [&](const auto& padding) { return padding.address < *target; });
+  const std::size_t begin = instructions.front().address;
 
-  Region region = straight_region(function, instructions);
+  Region region = straight_region(section, function.symbol ? function.symbol->name : "",
+                                  block_of(section, instructions));
   if (!range.name.empty()) region.name = range.name;
   if (!range.note.empty()) region.notes.push_back(range.note);
   const bool loop = target && leads_to(section, *target, begin);
-  if (loop) close_loop(region.bytes, last);
+  if (loop) close_loop(region, last);
   const auto jumps = std::ranges::count_if(instructions, &Instruction::ends_block);
   if (jumps > (loop ? 1 : 0))
     region.notes.push_back(fmt::format(

@@ -1,8 +1,8 @@
 // The regions that the user has marked, with comments or with IACA's marker bytes.
 #pragma once
 
-#include "flow/functions.h"
-#include "flow/region.h"
+#include "program/flow/extents.h"
+#include "program/flow/region.h"
 
 namespace cyclecast::flow {
 
@@ -11,6 +11,6 @@ namespace cyclecast::flow {
 void find_byte_markers(Section& section);
 
 /// Makes a region of the range. Throws Failure if it is empty or does not decode.
-Region marked_region(const Function& function, const MarkedRange& range);
+Region marked_region(const Extent& function, const MarkedRange& range);
 
 }  // namespace cyclecast::flow

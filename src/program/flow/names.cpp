@@ -1,5 +1,6 @@
-#include "flow/names.h"
+#include "program/flow/names.h"
 
+#include <fnmatch.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -99,6 +100,10 @@ std::string_view without_parameters(std::string_view whole) {
     end = std::min(end, name.find(clone, 1));
   const auto [stem, number] = name.take_front(end).rsplit('.');
   return !stem.empty() && std::ranges::all_of(number, llvm::isDigit) ? stem : name.take_front(end);
+}
+
+bool matches(const std::string& pattern, const std::string& name) {
+  return answers_to(name, pattern) || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 }  // namespace cyclecast::flow

@@ -18,4 +18,7 @@ std::string_view without_last_group(std::string_view text, char open, char close
 /// Whether `wanted` is this demangled name: in full, mangled, or without parameters or namespaces.
 bool answers_to(std::string_view name, std::string_view wanted);
 
+/// Whether the name answers to the pattern, or matches it with the shell's wildcards.
+bool matches(const std::string& pattern, const std::string& name);
+
 }  // namespace cyclecast::flow

@@ -1,4 +1,4 @@
-#include "flow/no_return.h"
+#include "program/flow/no_return.h"
 
 #include <llvm/ADT/StringSet.h>
 

@@ -58,14 +58,8 @@ class Origin {
   virtual std::optional<std::size_t> offset_of(std::uint64_t address) const = 0;
 };
 
-/// What a profile says about one section.
-struct SectionProfile {
-  /// These are the instructions' shares of the whole run, from 0 to 1, by their offsets.
-  std::map<std::size_t, double> shares;
-  /// This counts how often control went from the end of a block to the start of another. Only a
-  /// recording has these counts.
-  std::map<std::pair<std::size_t, std::size_t>, double> edges;
-};
+/// The front ends' penalties depend on where code lies among windows of this many bytes.
+constexpr std::uint64_t placing_alignment = 32;
 
 /// A section is code whose bytes are adjacent in memory.
 struct Section {
@@ -77,8 +71,12 @@ struct Section {
   /// At these offsets a listing contradicts itself, so the code may not be what ran. Each has a
   /// whole message. No function that holds one of them is costed.
   std::map<std::size_t, std::string> damage;
+  /// This is where it lies in memory, if a linker has placed it. It is 0 if it is only known to be
+  /// aligned to `placing_alignment`.
+  std::optional<std::uint64_t> address;
   std::optional<std::uint64_t> file_offset;  ///< It is set if the bytes are those of a binary file.
-  SectionProfile profile;
+  /// These are the instructions' shares of a profile's samples, from 0 to 1, by their offsets.
+  std::map<std::size_t, double> samples;
   /// These are the latencies that comments give to instructions, by the instructions' offsets.
   std::map<std::size_t, std::uint16_t> assumed_latencies;
 };
@@ -94,8 +92,9 @@ struct CodeFile {
   std::string build_id;  ///< These are the hex digits by which the linker has marked the build.
   /// This keeps alive whatever the program points into.
   std::vector<std::shared_ptr<const void>> storage;
-  /// If a profile has been applied, this is what it counts: "samples" or "instructions".
+  /// If a profile has been applied, this is what it counts: "samples" or "cycles".
   std::string profile_unit;
+  std::vector<std::string> profile_events;  ///< These are perf's names for what it sampled.
 
   /// Takes over the code of another file, such as the next member of an archive.
   void append(CodeFile other) {

@@ -1,8 +1,8 @@
-#include "flow/regions.h"
+#include "program/flow/regions.h"
 
 #include <algorithm>
 
-#include "flow/function_regions.h"
+#include "program/flow/function_regions.h"
 #include "support/error.h"
 
 namespace cyclecast::flow {
@@ -15,7 +15,7 @@ RegionFinder::RegionFinder(CodeFile& file, const Selection& selection)
   std::ranges::move(selected.regions, std::back_inserter(found_));
   functions_ = std::move(selected.functions);
   std::size_t bytes = 0;
-  for (const Function& function : functions_) bytes += function.bytes().size();
+  for (const Extent& function : functions_) bytes += function.bytes().size();
   progress_.emplace(name_, bytes);
   const bool is_profiled = !file.profile_unit.empty();
   find_more_than(is_profiled ? SIZE_MAX : 0);
@@ -27,6 +27,9 @@ RegionFinder::RegionFinder(CodeFile& file, const Selection& selection)
          selection.symbol.empty() && !selection.address ? "" : " of the chosen code");
   fail("{}: {}", name_, selection.loops_only ? "no loops; leave out --loops" : "no instructions");
 }
+
+RegionFinder::RegionFinder(std::vector<Region> regions)
+    : found_(std::move_iterator(regions.begin()), std::move_iterator(regions.end())) {}
 
 std::vector<Region> RegionFinder::next(std::size_t count) {
   // One more is found than is asked for, so that done() knows whether these are the last.
@@ -42,11 +45,9 @@ std::vector<Region> RegionFinder::next(std::size_t count) {
 }
 
 void RegionFinder::find_more_than(std::size_t count) {
-  // Among many functions, a few may be data or meant for a newer CPU. Among few, it is a mistake.
-  constexpr std::size_t few = 8;
   while (found_.size() <= count && searched_ < functions_.size()) {
-    const Function& function = functions_[searched_++];
-    const DecodedFunction code(function);
+    const Extent& function = functions_[searched_++];
+    const Disassembly code = disassemble(function);
     if (const std::string* damage = damage_in(function)) {
       problems_.push_back(*damage);
     } else if (const auto offset = code.undecodable) {
@@ -55,7 +56,6 @@ void RegionFinder::find_more_than(std::size_t count) {
     } else {
       std::ranges::move(regions_of(function, code, selection_), std::back_inserter(found_));
     }
-    if (!problems_.empty() && functions_.size() <= few) throw Failure(problems_.front());
     progress_->advance(function.bytes().size());
   }
 }

@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "flow/selection.h"
+#include "program/flow/selection.h"
 #include "support/progress.h"
 
 namespace cyclecast::flow {
@@ -17,6 +17,8 @@ class RegionFinder {
  public:
   /// The file must outlive the finder. Throws Failure.
   RegionFinder(CodeFile& file, const Selection& selection);
+  /// Gives out regions that were found in another way.
+  explicit RegionFinder(std::vector<Region> regions);
 
   /// Whether every region has been given out.
   bool done() const { return found_.empty(); }
@@ -32,12 +34,12 @@ class RegionFinder {
 
   std::string name_;
   Selection selection_;
-  std::vector<Function> functions_;
+  std::vector<Extent> functions_;
   std::size_t searched_ = 0;
   std::deque<Region> found_;
   std::vector<std::string> problems_;
   std::optional<Progress> progress_;
-  bool is_whole_binary_;
+  bool is_whole_binary_ = false;
 };
 
 }  // namespace cyclecast::flow

@@ -1,21 +1,21 @@
-#include "flow/selection.h"
+#include "program/flow/selection.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "flow/instruction.h"
-#include "flow/markers.h"
-#include "flow/symbol_search.h"
+#include "program/flow/instruction.h"
+#include "program/flow/markers.h"
+#include "program/flow/symbol_search.h"
 #include "support/error.h"
 
 namespace cyclecast::flow {
 namespace {
 
-std::vector<Function> functions_named(const CodeFile& file, const std::vector<Function>& all,
-                                      const std::string& name) {
-  std::vector<Function> named;
+std::vector<Extent> functions_named(const CodeFile& file, const std::vector<Extent>& all,
+                                    const std::string& name) {
+  std::vector<Extent> named;
   for (const auto& [section, symbol] : find_symbols(file.program, name, file.name)) {
-    const Function* function = function_at(all, *section, symbol->offset);
+    const Extent* function = function_at(all, *section, symbol->offset);
     if (!function || (!named.empty() && function->bytes().data() == named.back().bytes().data()))
       continue;
     named.push_back(*function);
@@ -26,13 +26,12 @@ std::vector<Function> functions_named(const CodeFile& file, const std::vector<Fu
 }
 
 /// Each section of an object file starts at address 0, so there can be several.
-std::vector<Function> functions_around(const CodeFile& file, const std::vector<Function>& all,
-                                       std::uint64_t address) {
-  std::vector<Function> around;
+std::vector<Extent> functions_around(const CodeFile& file, const std::vector<Extent>& all,
+                                     std::uint64_t address) {
+  std::vector<Extent> around;
   for (const Section& section : file.program)
     if (const auto offset = section.origin->offset_of(address))
-      if (const Function* function = function_at(all, section, *offset))
-        around.push_back(*function);
+      if (const Extent* function = function_at(all, section, *offset)) around.push_back(*function);
   if (around.empty())
     fail(
         "{}: no function holds the address {:#x}; addresses are those that the listing, or "
@@ -41,8 +40,8 @@ std::vector<Function> functions_around(const CodeFile& file, const std::vector<F
   return around;
 }
 
-bool has_run(const Function& function) {
-  const auto& shares = function.section->profile.shares;
+bool has_run(const Extent& function) {
+  const auto& shares = function.section->samples;
   return shares.lower_bound(function.begin) != shares.lower_bound(function.end);
 }
 
@@ -62,47 +61,40 @@ void check_marked_size(const Section& section) {
 
 /// Returns the marked ranges that `wanted` accepts, each with the function that it starts in.
 std::vector<Region> marked_regions(
-    const Program& program, const std::vector<Function>& functions,
+    const Program& program, const std::vector<Extent>& functions,
     const std::function<bool(const MarkedRange&, bool in_function)>& wanted) {
   std::vector<Region> regions;
   for (const Section& section : program) {
     check_marked_size(section);
     std::optional<std::pair<std::size_t, std::size_t>> previous;
     for (const MarkedRange& range : section.marked) {
-      const Function* owner = function_at(functions, section, range.begin);
+      const Extent* owner = function_at(functions, section, range.begin);
       if (!wanted(range, owner != nullptr)) continue;
       // A region that is marked for several tools counts once.
       const std::pair extent(range.begin, range.end);
       if (std::exchange(previous, extent) == extent && range.name.empty()) continue;
       if (const std::string* damage = damage_in({&section, range.begin, range.end}))
         throw Failure(*damage);
-      regions.push_back(marked_region(owner ? *owner : Function{&section}, range));
+      regions.push_back(marked_region(owner ? *owner : Extent{&section}, range));
     }
   }
   return regions;
 }
 
-bool is_loop(const Region& region) {
-  std::optional<std::uint64_t> target;
-  std::size_t offset = 0;
-  while (const auto instruction = decode(ByteView(region.bytes).subspan(offset))) {
-    target = instruction->target(offset);
-    offset += instruction->length;
-  }
-  return target == 0;
-}
+bool is_loop(const Region& region) { return x86::mode_of(region.instructions) == Mode::loop; }
 
 Region bare_region(const Section& section) {
-  const ByteView bytes = section.bytes;
-  for (std::size_t offset = 0, count = 0; offset < bytes.size(); ++count) {
-    const auto instruction = decode(bytes.subspan(offset));
-    if (!instruction)
-      throw Failure(section.origin->message(offset, why_undecodable(bytes.subspan(offset))));
-    if (count == max_block_instructions)
+  Region region{"block", Bytes(section.bytes.begin(), section.bytes.end())};
+  for (std::size_t offset = 0; offset < section.bytes.size();) {
+    const ByteView rest = section.bytes.subspan(offset);
+    const auto instruction = decode(rest);
+    if (!instruction) throw Failure(section.origin->message(offset, why_undecodable(rest)));
+    if (region.instructions.size() == max_block_instructions)
       throw Failure(section.origin->message(offset, block_too_long()));
+    region.instructions.push_back(instruction->operation);
     offset += instruction->length;
   }
-  return {"block", Bytes(bytes.begin(), bytes.end())};
+  return region;
 }
 
 }  // namespace
@@ -120,7 +112,7 @@ Selected select(CodeFile& file, const Selection& selection) {
     names_marker |=
         !symbol.empty() && std::ranges::count(section.marked, symbol, &MarkedRange::name) > 0;
   }
-  std::vector<Function> functions = split_functions(file.program);
+  std::vector<Extent> functions = split_functions(file.program);
   if (!symbol.empty() && !names_marker) functions = functions_named(file, functions, symbol);
   if (selection.address) functions = functions_around(file, functions, *selection.address);
   if (is_profiled) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "flow/functions.h"
-#include "flow/region.h"
+#include "program/flow/extents.h"
+#include "program/flow/region.h"
 
 namespace cyclecast::flow {
 
@@ -18,8 +18,8 @@ struct Selection {
 };
 
 struct Selected {
-  std::vector<Region> regions;      ///< The user has said exactly where these begin and end.
-  std::vector<Function> functions;  ///< If there are no such regions, these are to be searched.
+  std::vector<Region> regions;    ///< The user has said exactly where these begin and end.
+  std::vector<Extent> functions;  ///< If there are no such regions, these are to be searched.
 };
 
 /// Marked regions win over functions, unless there is a profile. Throws Failure if the selection

@@ -1,4 +1,4 @@
-#include "flow/source_files.h"
+#include "program/flow/source_files.h"
 
 #include <algorithm>
 #include <string>

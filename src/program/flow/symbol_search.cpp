@@ -1,10 +1,10 @@
-#include "flow/symbol_search.h"
+#include "program/flow/symbol_search.h"
 
 #include <llvm/Support/GlobPattern.h>
 
 #include <algorithm>
 
-#include "flow/names.h"
+#include "program/flow/names.h"
 #include "support/error.h"
 
 namespace cyclecast::flow {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "flow/program.h"
+#include "program/flow/program.h"
 
 namespace cyclecast::flow {
 

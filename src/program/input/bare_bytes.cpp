@@ -1,4 +1,4 @@
-#include "input/bare_bytes.h"
+#include "program/input/bare_bytes.h"
 
 #include "support/error.h"
 

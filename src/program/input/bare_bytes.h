@@ -1,7 +1,7 @@
 // Machine code that comes with no names, addresses or lines: hex and raw bytes.
 #pragma once
 
-#include "input/program.h"
+#include "program/input/program.h"
 
 namespace cyclecast::input {
 

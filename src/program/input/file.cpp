@@ -1,10 +1,10 @@
 // LLVM maps a regular file, so that only the parts that are used are ever loaded. It would read a
 // pipe to its end however long that is, so a pipe is read here, with the limit checked on the way.
-#include "input/file.h"
+#include "program/input/file.h"
 
 #include <llvm/Support/FileSystem.h>
 
-#include "input/objects/formats.h"
+#include "program/input/objects/formats.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

@@ -1,7 +1,7 @@
 // What every reader of code produces. The types belong to flow, which finds the regions in them.
 #pragma once
 
-#include "flow/program.h"
+#include "program/flow/program.h"
 
 namespace cyclecast::input {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "flow/program.h"
+#include "program/flow/program.h"
 
 namespace cyclecast::input {
 
@@ -14,6 +14,7 @@ struct Source {
   std::string path;                ///< "-" is standard input. It is ignored if there is `hex`.
   std::optional<std::string> hex;  ///< This is the text of --hex.
   std::string format = "auto";     ///< This is one of format_names().
+  std::vector<std::string> assembler_flags;  ///< These are the user's, such as -I and -D.
 
   /// Returns what messages call it.
   std::string name() const;
@@ -22,10 +23,12 @@ struct Source {
 /// Returns the values that --format takes.
 std::vector<std::string> format_names();
 
+/// Source with macros or includes goes to the real assembler.
 /// Throws Failure, naming the place and the cause, and UsageFailure if `source` names no input.
 flow::CodeFile read(const Source& source);
 
-/// Reads `contents` as if they were those of the file. They must outlive the result.
+/// Reads `contents` as if they were those of the file. They must outlive the result. This opens no
+/// file and runs no program, whatever the contents ask for.
 flow::CodeFile read(const Source& source, std::string_view contents);
 
 }  // namespace cyclecast::input

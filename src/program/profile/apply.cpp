@@ -5,15 +5,19 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "flow/instruction.h"
-#include "input/read.h"
-#include "profile/load_address.h"
+#include "program/input/read.h"
+#include "program/profile/load_address.h"
 #include "support/error.h"
 
 namespace cyclecast::profile {
 namespace {
 
 namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_other_build(const Profile& profile, const flow::CodeFile& file) {
+  fail("{}: {} is of another build of this file; profile the program again", file.name,
+       profile.name);
+}
 
 class Overlay {
  public:
@@ -22,24 +26,17 @@ class Overlay {
   void add(const ObjectProfile& object) {
     // Old versions of perf pad a short id with zeros.
     if (!object.build_id.empty() && !object.build_id.starts_with(file_.build_id))
-      refuse_other_build();
+      refuse_other_build(profile_, file_);
     for (const auto& [offset, weight] : object.by_file_offset) add_at_file_offset(offset, weight);
-    for (const recording::Function& function : object.recorded)
-      for (const recording::Block& block : function.blocks) add_block(function, block);
     if (!object.by_process.empty()) add_named_samples(object);
     file_.profile_unit = profile_.unit;
   }
 
  private:
-  [[noreturn]] void refuse_other_build() const {
-    fail("{}: {} is of another build of this file; profile the program again", file_.name,
-         profile_.name);
-  }
-
   void add_at_file_offset(std::uint64_t offset, double weight) {
     for (flow::Section& section : file_.program)
       if (offset - *section.file_offset < section.bytes.size())
-        section.profile.shares[offset - *section.file_offset] += weight / profile_.weight;
+        section.samples[offset - *section.file_offset] += weight / profile_.weight;
   }
 
   /// Returns null for an address that is not in the code, such as that of a stub.
@@ -47,23 +44,6 @@ class Overlay {
     for (flow::Section& section : file_.program)
       if (const auto offset = section.origin->offset_of(address)) return {&section, *offset};
     return {nullptr, 0};
-  }
-
-  void add_block(const recording::Function& function, const recording::Block& block) {
-    const auto [section, begin] = locate(block.address);
-    if (!section) return;
-    const std::size_t end = begin + block.code.size();
-    if (end > section->bytes.size() ||
-        !std::equal(block.code.begin(), block.code.end(), &section->bytes[begin]))
-      refuse_other_build();
-    std::size_t offset = begin;
-    while (const auto instruction = flow::decode(section->bytes.first(end).subspan(offset))) {
-      section->profile.shares[offset] += block.count / profile_.weight;
-      offset += instruction->length;
-    }
-    for (const recording::Edge& edge : block.edges)
-      if (const auto target = section->origin->offset_of(function.blocks[edge.block].address))
-        section->profile.edges[{end, *target}] += edge.count;
   }
 
   void add_named_samples(const ObjectProfile& object) {
@@ -80,14 +60,15 @@ class Overlay {
         const auto [section, offset] =
             shift || is_named ? std::pair<flow::Section*, std::size_t>() : locate(address);
         if (section)
-          section->profile.shares[offset] += sample.weight / profile_.weight;
+          section->samples[offset] += sample.weight / profile_.weight;
         else if (shift)
           add_at_file_offset(address - *shift, sample.weight);
         else
           lost += sample.weight;
       }
     }
-    constexpr double negligible = 0.02;
+    constexpr double negligible =
+        0.02;  // A few samples may be in stubs, or in a short-lived child.
     if (lost > negligible * object.weight)
       fail(
           "{}: the samples of {} cannot be placed in it; {}pass the perf.data, or add "
@@ -103,7 +84,7 @@ class Overlay {
 std::vector<std::string> paths_by_share(const Profile& profile) {
   std::vector<std::string> paths;
   for (const auto& [path, object] : profile.objects)
-    if (path.starts_with('/') && !path.starts_with("//") && !path.ends_with(".map"))
+    if (!path.starts_with('[') && !path.starts_with("//") && !path.ends_with(".map"))
       paths.push_back(path);
   std::ranges::stable_sort(paths, std::greater(), [&](const std::string& path) {
     return profile.objects.at(path).weight;
@@ -112,7 +93,7 @@ std::vector<std::string> paths_by_share(const Profile& profile) {
 }
 
 /// The file may have been copied or renamed since the run.
-const ObjectProfile& object_for(const Profile& profile, const flow::CodeFile& file) {
+std::string path_in_run(const Profile& profile, const flow::CodeFile& file) {
   std::vector<std::string> paths = paths_by_share(profile);
   std::error_code missing;
   const fs::path name = fs::weakly_canonical(file.name, missing).filename();
@@ -123,8 +104,7 @@ const ObjectProfile& object_for(const Profile& profile, const flow::CodeFile& fi
       },
       [&](auto& path) { return fs::path(path).filename() == name; }};
   for (const auto& test : tests)
-    if (const auto found = std::ranges::find_if(paths, test); found != paths.end())
-      return profile.objects.at(*found);
+    if (const auto found = std::ranges::find_if(paths, test); found != paths.end()) return *found;
   paths.resize(std::min<std::size_t>(paths.size(), 3));
   fail("{}: {} has no {} in this file{}{}", file.name, profile.name, profile.unit,
        paths.empty() ? "" : "; most are in ", fmt::join(paths, ", "));
@@ -141,7 +121,22 @@ void check_is_linked(const flow::CodeFile& file) {
 
 void apply(const Profile& profile, flow::CodeFile& file) {
   check_is_linked(file);
-  Overlay(profile, file).add(object_for(profile, file));
+  Overlay(profile, file).add(profile.objects.at(path_in_run(profile, file)));
+}
+
+std::string recorded_path(const Profile& profile, const flow::CodeFile& file) {
+  check_is_linked(file);
+  std::string path = path_in_run(profile, file);
+  for (const flow::Function& function : profile.recorded.front().functions) {
+    if (function.object != path) continue;
+    for (const flow::Block& block : function.blocks)
+      for (const flow::Section& section : file.program)
+        if (const auto offset = section.origin->offset_of(block.address);
+            offset && std::ranges::mismatch(block.code, section.bytes.subspan(*offset)).in1 !=
+                          block.code.end())
+          refuse_other_build(profile, file);
+  }
+  return path;
 }
 
 flow::CodeFile read_profiled_code(const Profile& profile) {

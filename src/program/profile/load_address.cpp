@@ -1,11 +1,11 @@
 // A file is mapped at the start of a page. So a sample in a known function allows only a few
 // shifts, and one if its offset in the function is given. The shift that fits the most samples
 // wins.
-#include "profile/load_address.h"
+#include "program/profile/load_address.h"
 
 #include <algorithm>
 
-#include "flow/names.h"
+#include "program/flow/names.h"
 
 namespace cyclecast::profile {
 namespace {

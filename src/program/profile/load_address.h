@@ -1,7 +1,7 @@
 // Works out where a file was loaded in a process, from the names that perf gave to its samples.
 #pragma once
 
-#include "profile/profile.h"
+#include "program/profile/profile.h"
 
 namespace cyclecast::profile {
 

@@ -1,4 +1,4 @@
-#include "profile/mappings.h"
+#include "program/profile/mappings.h"
 
 namespace cyclecast::profile {
 
@@ -25,6 +25,7 @@ bool Mappings::add_sample(std::uint32_t process, std::uint64_t address, double w
   const auto& [start, mapping] = *std::prev(after);
   if (address - start >= mapping.size) return false;
   ObjectProfile& object = profile.objects[mapping.path];
+  if (!mapping.build_id.empty()) object.build_id = mapping.build_id;
   object.weight += weight;
   object.by_file_offset[address - start + mapping.file_offset] += weight;
   return true;

@@ -1,7 +1,7 @@
 // Which file each process has mapped where, so that an address can be traced to a byte of a file.
 #pragma once
 
-#include "profile/profile.h"
+#include "program/profile/profile.h"
 
 namespace cyclecast::profile {
 
@@ -10,6 +10,7 @@ class Mappings {
   struct Mapping {
     std::uint64_t size, file_offset;
     std::string path;
+    std::string build_id;  ///< It is empty unless the record of the mapping has it.
   };
 
   /// A mapping replaces any that starts inside it.

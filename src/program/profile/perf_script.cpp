@@ -6,9 +6,10 @@
 // --show-mmap-events there are also lines that say where each file was mapped.
 #include <llvm/ADT/StringExtras.h>
 
-#include "input/text/text.h"
-#include "profile/mappings.h"
-#include "profile/perf.h"
+#include "program/input/text/text.h"
+#include "program/profile/events.h"
+#include "program/profile/mappings.h"
+#include "program/profile/perf.h"
 #include "support/error.h"
 
 namespace cyclecast::profile {
@@ -30,16 +31,43 @@ struct Place {
   StringRef symbol;
   std::optional<std::uint64_t> symbol_offset;
   StringRef path;
+  const char* start = nullptr;  ///< The heading ends here.
 };
 
-std::optional<Place> place_in(StringRef text) {
-  Place place;
-  if (take_word(text).getAsInteger(16, place.address)) return std::nullopt;
-  if (!text.consume_back(" (deleted))")) text.consume_back(")");
-  const std::size_t open = std::min({text.rfind("(/"), text.rfind("(["), text.rfind("(inlined")});
+/// Removes the file, which is in brackets, and any columns after it, such as the bytes of `insn`.
+std::optional<StringRef> take_path(StringRef& text) {
+  std::size_t open = std::min({text.find(" (/"), text.find(" (["), text.find(" (inlined)")});
+  if (open == StringRef::npos && text.ends_with(")")) open = text.rfind(" (");
   if (open == StringRef::npos) return std::nullopt;
-  place.path = text.substr(open + 1);
-  place.symbol = text.take_front(open).rtrim();
+  const StringRef rest = text.substr(open + 2);
+  std::size_t length = 0;
+  for (int depth = 1; length < rest.size(); ++length) {
+    depth += (rest[length] == '(') - (rest[length] == ')');
+    if (depth == 0) break;
+  }
+  text = text.take_front(open);
+  return rest.take_front(length).split(" (deleted)").first;
+}
+
+/// A function may be called `add`, but no name starts with a digit or is a long run of hex digits.
+bool could_be_address(StringRef word) {
+  constexpr std::size_t longest_name = 8;
+  return input::is_hex(word) && (llvm::isDigit(word[0]) || word.size() > longest_name);
+}
+
+/// Numbers of the heading may come first, so the address is the last of a run of numbers.
+std::optional<Place> place_in(StringRef text) {
+  const std::optional<StringRef> path = take_path(text);
+  if (!path) return std::nullopt;
+  StringRef address, after;
+  for (StringRef rest = text; !rest.empty();) {
+    const StringRef word = take_word(rest);
+    if (could_be_address(address) && !could_be_address(word)) break;
+    if (could_be_address(word) || (address.empty() && input::is_hex(word)))
+      std::tie(address, after) = std::pair(word, rest);
+  }
+  Place place{.symbol = after.rtrim(), .path = *path, .start = address.begin()};
+  if (address.getAsInteger(16, place.address)) return std::nullopt;
   if (const auto [name, digits] = place.symbol.rsplit("+0x"); input::is_hex(digits)) {
     place.symbol = name;
     digits.getAsInteger(16, place.symbol_offset.emplace());
@@ -48,26 +76,37 @@ std::optional<Place> place_in(StringRef text) {
   return place;
 }
 
-/// Removes the heading from the line. It ends with the last of the time and the event, which both
-/// end in a colon. A command's name may hold blanks, so the columns are told by their looks.
-SampleHeading take_heading(StringRef& line) {
-  SampleHeading heading;
-  bool has_process = false;
-  StringRef previous;
-  for (StringRef rest = line; !rest.empty() && heading.event.empty();) {
+/// Returns what follows the last of the time and the event, which both end in a colon.
+StringRef after_time_and_event(StringRef line) {
+  for (StringRef rest = line; !rest.empty();) {
     const StringRef word = take_word(rest);
-    const bool is_time = word.ends_with(":") && is_decimal(word.split('.').first);
-    if (is_time || word.starts_with("[")) has_process = true;
-    if (word.ends_with(":") && !is_time) {
-      heading.event = word;
-      if (has_process && is_decimal(previous)) previous.getAsDouble(heading.weight);
-    } else if (!has_process && !is_time) {
-      if (std::uint32_t process = 0; !word.split('/').first.getAsInteger(10, process))
-        heading.process = process;
-    }
-    if (word.ends_with(":")) line = rest;
     if (word.contains('(')) break;
-    previous = word;
+    if (!word.ends_with(":")) continue;
+    line = rest;
+    if (!is_decimal(word.split('.').first)) break;
+  }
+  return line;
+}
+
+/// A command's name may hold blanks, so the columns are told by their looks. The period comes after
+/// the time, and its column is wider than that of the process.
+SampleHeading heading_in(StringRef text) {
+  constexpr std::ptrdiff_t period_width = 10;
+  SampleHeading heading;
+  bool is_past_process = false;
+  for (const char* previous_end = text.data(); !text.empty() && heading.event.empty();) {
+    const StringRef word = take_word(text);
+    const bool is_wide = word.end() - std::exchange(previous_end, word.end()) >= period_width;
+    const bool is_time = word.ends_with(":") && is_decimal(word.split('.').first);
+    if (is_time || word.starts_with("["))
+      is_past_process = true;
+    else if (word.ends_with(":"))
+      heading.event = word.drop_back();
+    else if (is_decimal(word) && (is_past_process || is_wide))
+      word.getAsDouble(heading.weight);
+    else if (std::uint32_t process = 0;
+             !is_past_process && !word.split('/').first.getAsInteger(10, process))
+      heading.process = process;
   }
   return heading;
 }
@@ -83,50 +122,34 @@ class PerfScriptReader {
       if (line.number != std::exchange(previous, line.number) + 1) in_graph_ = false;
       read_line(line);
     }
-    if (events_.empty())
+    if (!has_samples_)
       fail(
           "{}: not a recording, a perf.data, or what perf script prints with the fields ip and dso",
           text_.name);
-    const auto most = std::ranges::max_element(
-        events_, {}, [](const auto& event) { return event.second.samples; });
     if (unreadable_ > 0)
       warn("{}",
            text_.message(first_unreadable_,
                          fmt::format("{} lines are not samples, and are left out", unreadable_)));
-    Profile profile = std::move(most->second.profile);
-    profile.name = text_.name;
-    profile.unit = "samples";
-    return profile;
+    return std::move(profiles_).best(text_.name);
   }
 
  private:
-  struct Event {
-    Profile profile;
-    std::size_t samples = 0;
-  };
-
   void read_line(const input::Line& line) {
     StringRef rest = line.text;
     if (rest.starts_with("#")) return;
     if (rest.contains("PERF_RECORD_")) return read_mapping(rest.split("PERF_RECORD_MMAP").second);
-    if (in_graph_ && llvm::isSpace(rest[0]) && place_in(rest)) return read_frame(*place_in(rest));
-    const SampleHeading heading = take_heading(rest);
-    in_graph_ = rest.trim().empty();
-    if (in_graph_) {
-      waiting_ = heading;
+    // With the field srcline, a line such as "  demo.c:12" follows each place.
+    if (has_samples_ && rest.starts_with("  ") && !rest.trim().contains(' ') &&
+        !rest.ends_with(":"))
       return;
-    }
-    // Without a time or an event, a command and a process may still come first.
-    std::optional<Place> place = place_in(rest);
-    for (StringRef later = rest; rest.data() == line.text.data() && !later.empty();
-         take_word(later))
-      if (const auto other = place_in(later);
-          other && !input::is_hex(other->symbol.split(' ').first)) {
-        place = other;
-        break;
-      }
-    if (place)
-      add(heading, *place, /*is_frame=*/false);
+    if (in_graph_ && llvm::isSpace(rest[0]) && place_in(rest)) return read_frame(*place_in(rest));
+    rest = after_time_and_event(rest);
+    in_graph_ = rest.trim().empty();
+    if (in_graph_)
+      waiting_ = heading_in(line.text);
+    else if (const std::optional<Place> place = place_in(rest))
+      add(heading_in(line.text.take_front(place->start - line.text.data())), *place,
+          /*is_frame=*/false);
     else if (unreadable_++ == 0)
       first_unreadable_ = line.number;
   }
@@ -138,6 +161,7 @@ class PerfScriptReader {
   }
 
   /// The text is like "2 42/42: [0x55d0c1a4b000(0x1000) @ 0x1000 fe:01 77 0]: r-xp /src/demo".
+  /// A build id in angle brackets may take the place of the device and the inode.
   void read_mapping(StringRef text) {
     const auto [owner, rest] = text.split(": [");
     const auto [range, file] = rest.split("]: ");
@@ -148,13 +172,15 @@ class PerfScriptReader {
         range.split('(').second.split(')').first.getAsInteger(0, size) ||
         range.split("@ ").second.split(' ').first.getAsInteger(0, offset))
       return;
-    mappings_.map(process, address, {size, offset, file.split(' ').second.str()});
+    mappings_.map(process, address,
+                  {size, offset, file.split(' ').second.str(),
+                   range.split('<').second.split('>').first.str()});
     mapped_by_[file.split(' ').second] = process;
   }
 
   void add(const SampleHeading& heading, const Place& place, bool is_frame) {
-    auto& [profile, samples] = events_[heading.event];
-    ++samples;
+    Profile& profile = profiles_.for_sample(heading.event);
+    has_samples_ = true;
     profile.weight += heading.weight;
     // The heading may give a thread, and the mapping its process.
     const auto mapper = mapped_by_.find(place.path);
@@ -175,7 +201,8 @@ class PerfScriptReader {
   }
 
   const input::Text& text_;
-  std::map<StringRef, Event> events_;
+  EventProfiles profiles_;
+  bool has_samples_ = false;
   Mappings mappings_;
   std::map<StringRef, std::uint32_t> mapped_by_;
   bool in_graph_ = false;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "flow/program.h"
-#include "recording/recording.h"
+#include "program/flow/function.h"
+#include "program/flow/program.h"
 
 namespace cyclecast::profile {
 
@@ -20,29 +20,34 @@ struct NamedSample {
 /// These are the samples of one process, by their addresses in it.
 using ProcessSamples = std::map<std::uint64_t, NamedSample>;
 
-/// This is what a profile has on one executable or library. It uses one or more of three ways to
-/// say where.
+/// This is what a profile has on one executable or library. It says where in one or both
+/// of two ways.
 struct ObjectProfile {
   double weight = 0;
   std::string build_id;  ///< It is empty if the profile does not give it.
   std::map<std::uint64_t, double> by_file_offset;
   std::map<std::uint32_t, ProcessSamples> by_process;
-  std::vector<recording::Function> recorded;
 };
 
 struct Profile {
-  std::string name;   ///< Messages call it by this name.
-  std::string unit;   ///< It counts "samples" or "instructions".
+  std::string name;                 ///< Messages call it by this name.
+  std::string unit;                 ///< It counts "samples" or "instructions".
+  std::vector<std::string> events;  ///< These are perf's names for what was sampled.
   double weight = 0;  ///< This is the whole run, with the kernel and any code that is in no file.
   std::map<std::string, ObjectProfile> objects;  ///< The keys are their paths.
+  /// A recording has the code itself, as one module. That is costed rather than laid over a file.
+  std::vector<flow::Module> recorded;
 };
 
-/// Reads a recording, a perf.data or what `perf script` prints. Throws Failure.
+/// Reads a recording, a perf.data, its folder or what `perf script` prints. Throws Failure.
 Profile read_profile(const std::string& path);
 
 /// Gives the file's sections their shares of the run. Throws Failure if the profile does not hold
 /// that file, or is of another build of it.
 void apply(const Profile& profile, flow::CodeFile& file);
+
+/// Returns the path that the file had in a recorded run. It throws as `apply` does.
+std::string recorded_path(const Profile& profile, const flow::CodeFile& file);
 
 /// Reads the files that the profile names, and applies it to them. A file that cannot be used gets
 /// a warning. Throws Failure if none can.

@@ -1,7 +1,7 @@
 // The format is that of the chapter "Callgrind Format Specification" in valgrind's manual. A line
 // is a header, a name that holds from there on, a cost, or a jump or call. The line after a jump or
 // call gives the instruction that made it.
-#include "recording/callgrind.h"
+#include "program/recording/callgrind.h"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -1,13 +1,16 @@
 // Callgrind's own functions follow the call stack, and it takes some jumps for calls, so only its
 // addresses and counts are used. The first pass cuts the instructions into functions and blocks.
 // The second turns each transfer into an edge or a call, by the instruction that made it.
-#include "recording/executed_code.h"
+//
+//   10: dec ecx   5 times     One block, since both ran equally often and nothing jumps to 12.
+//   12: jnz 10    5 times     The transfer from 12 to 10, made 4 times, becomes an edge.
+//   14: ret       once        The one run of the jnz that is left is an edge to this block.
+#include "program/recording/executed_code.h"
 
 #include <filesystem>
 #include <ranges>
 
-#include "flow/instruction.h"
-#include "recording/object_code.h"
+#include "program/recording/object_code.h"
 
 namespace cyclecast::recording {
 namespace {
@@ -17,7 +20,6 @@ struct Position {
   std::uint32_t function;
   std::uint32_t block;
   std::uint32_t instruction;
-  flow::Instruction decoded;
 };
 
 class CodeGatherer {
@@ -31,14 +33,18 @@ class CodeGatherer {
       if (address.object != path_) open(address.object);
       if (!add_instruction(address, count)) recording_.unread_instructions += count;
     }
+    for (flow::Function& function : functions())
+      function.graph = flow::Graph(function.blocks.size());
     for (const auto& [ends, count] : counts_.transfers)
       add_transfer(ends.first, ends.second, count);
-    for (const Address& end : ways_on_) add_way_on(end);
-    for (const std::uint32_t stub : stubs_) name_stub(recording_.functions[stub]);
+    for (const Address& end : falling_through_) add_fall_through(end);
+    for (const std::uint32_t stub : stubs_) name_stub(functions()[stub]);
     return std::move(recording_);
   }
 
  private:
+  std::vector<flow::Function>& functions() { return recording_.code.functions; }
+
   void open(const std::string* path) {
     path_ = path;
     object_.reset();
@@ -49,7 +55,6 @@ class CodeGatherer {
     } catch (const Failure& failure) {
       return warn("{}; its code is left out", failure.what());
     }
-    recording_.objects.push_back(*path);
     for (auto callee = counts_.callees.lower_bound({path, 0});
          callee != counts_.callees.end() && callee->first.object == path; ++callee)
       object_->add_callee(callee->first.offset, callee->second);
@@ -62,14 +67,14 @@ class CodeGatherer {
     return found == counts_.transfers.end() ? 0 : found->second;
   }
 
-  Function& function_around(std::uint64_t address) {
+  flow::Function& function_around(std::uint64_t address) {
     const auto [start, name] = object_->function_at(address);
-    if (std::exchange(function_start_, start) == start) return recording_.functions.back();
-    if (object_->is_stub(start)) stubs_.push_back(recording_.functions.size());
+    if (std::exchange(function_start_, start) == start) return functions().back();
+    if (object_->is_stub(start)) stubs_.push_back(functions().size());
     const std::string file = std::filesystem::path(*path_).filename();
-    return recording_.functions.emplace_back(
-        name.empty() ? fmt::format("{}+{:#x}", file, start) : std::string(name),
-        recording_.objects.size() - 1);
+    return functions().emplace_back(flow::Function{
+        .symbol = name.empty() ? fmt::format("{}+{:#x}", file, start) : std::string(name),
+        .object = *path_});
   }
 
   bool add_instruction(Address address, std::uint64_t executions) {
@@ -77,30 +82,29 @@ class CodeGatherer {
     const std::optional<flow::Instruction> instruction = flow::decode(code);
     if (!instruction) return false;
     const std::uint64_t repeats = std::min(repeats_of(address, *instruction), executions);
-    const std::uint64_t count = executions - repeats;
-    std::vector<Block>& blocks = function_around(address.offset).blocks;
-    const auto* last = positions_.empty() ? nullptr : &positions_.back();
-    const bool follows = !blocks.empty() && last->second.decoded.falls_through() &&
-                         blocks.back().address + blocks.back().code.size() == address.offset;
-    if (!follows || last->second.decoded.ends_block() || blocks.back().count != count ||
+    const double count = executions - repeats;
+    std::vector<flow::Block>& blocks = function_around(address.offset).blocks;
+    const flow::Instruction* last = blocks.empty() ? nullptr : &blocks.back().instructions.back();
+    const bool follows = last && last->falls_through() && blocks.back().end() == address.offset;
+    if (!follows || last->ends_block() || blocks.back().count != count ||
         targets_.contains(address)) {
-      if (follows) ways_on_.push_back(last->first);
+      if (follows) falling_through_.push_back(positions_.back().first);
       blocks.push_back({.address = address.offset, .count = count});
     }
-    Block& block = blocks.back();
-    positions_.emplace_back(address, Position(recording_.functions.size() - 1, blocks.size() - 1,
-                                              block.lines.size(), *instruction));
-    block.code.insert(block.code.end(), code.begin(), code.begin() + instruction->length);
-    block.lines.push_back(line_at(address.offset));
-    block.repeats += repeats;
+    flow::Block& block = blocks.back();
+    positions_.emplace_back(
+        address, Position(functions().size() - 1, blocks.size() - 1, block.instructions.size()));
+    block.append(*instruction, code, line_at(address.offset));
+    block.string_elements += repeats;
     return true;
   }
 
-  Line line_at(std::uint64_t address) {
+  flow::Place line_at(std::uint64_t address) {
     const auto source = object_->line_at(address);
     if (source.line == 0) return {};
-    const auto [entry, is_new] = files_.try_emplace(source.file, recording_.source_files.size());
-    if (is_new) recording_.source_files.push_back(source.file);
+    const auto [entry, is_new] =
+        files_.try_emplace(source.file, recording_.code.source_files.size());
+    if (is_new) recording_.code.source_files.push_back(source.file);
     return {entry->second, source.line};
   }
 
@@ -109,46 +113,47 @@ class CodeGatherer {
     return found != positions_.end() && found->first == address ? &found->second : nullptr;
   }
 
-  Block& block_at(const Position& position) {
-    return recording_.functions[position.function].blocks[position.block];
+  flow::Block& block_at(const Position& position) {
+    return functions()[position.function].blocks[position.block];
   }
 
   void add_transfer(Address source, Address target, std::uint64_t count) {
     const Position *from = position_of(source), *to = position_of(target);
     if (!from || !to || count == 0) return;
-    const bool is_call = from->decoded.control == flow::Control::call;
-    if (is_call || (to->function != from->function && to->block == 0))
-      block_at(*from).calls.push_back({from->instruction, to->function, count});
-    else if (to->function == from->function && from->decoded.ends_block())
-      block_at(*from).edges.push_back({to->block, count});
-    if (from->decoded.control == flow::Control::branch) taken_[source] += count;
+    const flow::Instruction& instruction = block_at(*from).instructions[from->instruction];
+    if (instruction.control == flow::Control::call ||
+        (to->function != from->function && to->block == 0))
+      block_at(*from).calls.push_back(
+          {.instruction = from->instruction, .callee = to->function, .count = 1.0 * count});
+    else if (to->function == from->function && instruction.ends_block())
+      functions()[from->function].graph.add_edge(from->block, to->block, count);
+    if (instruction.control == flow::Control::branch) taken_[source] += count;
   }
 
   /// Adds the edge by which a block runs on into the next one.
-  void add_way_on(Address last_instruction) {
+  void add_fall_through(Address last_instruction) {
     const Position& position = *position_of(last_instruction);
-    Block& block = block_at(position);
-    const std::uint64_t count =
-        std::min(block.count - std::min(block.count, taken_[last_instruction]),
-                 recording_.functions[position.function].blocks[position.block + 1].count);
-    if (count > 0) block.edges.push_back({position.block + 1, count});
+    flow::Function& function = functions()[position.function];
+    const double count = std::min(block_at(position).count - taken_[last_instruction],
+                                  function.blocks[position.block + 1].count);
+    if (count > 0) function.graph.add_edge(position.block, position.block + 1, count);
   }
 
   /// A stub has no symbol, and its address differs between builds. It takes its target's name.
-  void name_stub(Function& stub) const {
-    const Call* likeliest = nullptr;
-    for (const Block& block : stub.blocks)
-      for (const Call& call : block.calls)
-        if (recording_.functions[call.function].object != stub.object || block.lines.size() == 1)
+  void name_stub(flow::Function& stub) {
+    const flow::Call* likeliest = nullptr;
+    for (const flow::Block& block : stub.blocks)
+      for (const flow::Call& call : block.calls)
+        if (functions()[*call.callee].object != stub.object || block.instructions.size() == 1)
           if (!likeliest || call.count > likeliest->count) likeliest = &call;
-    stub.symbol = likeliest ? recording_.functions[likeliest->function].symbol + "@plt" : "@plt";
+    stub.symbol = likeliest ? functions()[*likeliest->callee].symbol + "@plt" : "@plt";
   }
 
   const Counts& counts_;
   Recording recording_;
   std::set<Address> targets_;
   std::vector<std::pair<Address, Position>> positions_;  ///< It is sorted.
-  std::vector<Address> ways_on_;  ///< The last instructions of the blocks that can run on.
+  std::vector<Address> falling_through_;  ///< The last instructions of the blocks that can run on.
   std::map<Address, std::uint64_t> taken_;
   std::vector<std::uint32_t> stubs_;
   std::map<std::string, std::uint32_t> files_;

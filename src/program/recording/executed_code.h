@@ -1,8 +1,8 @@
 // Joins callgrind's counts with the code of the files that ran.
 #pragma once
 
-#include "recording/callgrind.h"
-#include "recording/recording.h"
+#include "program/recording/callgrind.h"
+#include "program/recording/recording.h"
 
 namespace cyclecast::recording {
 

@@ -1,4 +1,4 @@
-#include "recording/object_code.h"
+#include "program/recording/object_code.h"
 
 namespace cyclecast::recording {
 namespace {

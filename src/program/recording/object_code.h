@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "input/objects/described_file.h"
+#include "program/input/objects/described_file.h"
 
 namespace cyclecast::recording {
 

@@ -1,7 +1,7 @@
 // What the `branches` subcommands print to standard output, and the page that they write.
 #pragma once
 
-#include "training/branches/evaluation.h"
+#include "branch/training/evaluation.h"
 
 namespace cyclecast::branches {
 struct ProgramGraph;

@@ -1,9 +1,9 @@
 // A program's graph as JSON, and as a Graphviz drawing.
 #include <llvm/Support/GraphWriter.h>
 
+#include "branch/training/program_graph.h"
 #include "report/branches/branches.h"
 #include "support/stored_file.h"
-#include "training/branches/program_graph.h"
 
 namespace cyclecast::report {
 

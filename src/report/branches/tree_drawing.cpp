@@ -1,7 +1,7 @@
 // A decision tree as a Graphviz drawing.
+#include "branch/training/tree_kinds.h"
 #include "report/branches/branches.h"
 #include "support/error.h"
-#include "training/branches/tree_kinds.h"
 
 namespace cyclecast::report {
 

@@ -1,8 +1,6 @@
 // The pages of `estimate` and `diff`.
 #include <ranges>
 
-#include "analysis/explanation.h"
-#include "estimate/path_cost.h"
 #include "report/html/explanation.h"
 #include "report/html/listing.h"
 #include "report/html/pages.h"
@@ -11,39 +9,23 @@
 namespace cyclecast::report::html {
 namespace {
 
-using estimate::Function;
+using estimate::FunctionEstimate;
 
-/// The figures of the hottest path of the hottest loop that holds no other.
-Markup hottest_loop(const Function& function, const Model& model) {
-  const cost::CpuModel* cpu = model.costs().hardware();
-  for (const estimate::Loop* loop : estimate::loops_by_cycles(function)) {
-    const bool holds_another = loop != &function.loops.back() && loop[1].depth > loop->depth;
-    std::vector<x86::Instruction> path;
-    for (const estimate::BlockIndex block : loop->hottest_path)
-      std::ranges::copy(function.instructions[block], std::back_inserter(path));
-    if (!cpu || holds_another || path.empty() || path.size() > max_block_instructions) continue;
-    const Bytes code = estimate::code_of(loop->hottest_path, function);
-    return Markup()
-        .add("<h3>The likeliest path of the loop at {}</h3>\n", function.name_of(*loop))
-        .append(explanation_figures(
-            cost::explain(code, path, *cpu, {Mode::loop}, *cost::new_workspace())));
-  }
-  return {};
-}
-
-Markup details(const Function& function, Sources& sources) {
+Markup details(const FunctionEstimate& function, Sources& sources) {
   constexpr std::size_t most_loops = 8;
   Markup section;
   if (!function.error.empty()) return section.add("<p>No estimate: {}</p>\n", function.error);
-  if (!function.formula.empty()) section.add("<p><b>{} cycles</b></p>\n", function.formula);
+  if (!function.formulas.function.empty())
+    section.add("<p><b>{} cycles</b></p>\n", function.formulas.function);
   section.add(
       "<p><b>{:.1f} cycles per call</b>{}; {:.1f} without callees, of which {:.1f} go to "
       "mispredicted branches</p>\n",
-      function.cycles, guess_label(function), function.self_cycles, function.misprediction_cycles);
-  const std::vector<const estimate::Loop*> loops = estimate::loops_by_cycles(function);
-  for (const estimate::Loop* loop : loops | std::views::take(most_loops))
-    section.add("<p>{:.0f}% in the {}</p>\n", percent_of(loop->cycles, function.self_cycles),
-                loop_summary(function, *loop));
+      function.cycles(), guess_label(function), function.self_cycles(),
+      function.own.sum.mispredictions);
+  const std::vector<estimate::LoopEstimate> loops = function.loops();
+  for (const estimate::LoopEstimate& loop : loops | std::views::take(most_loops))
+    section.add("<p>{:.0f}% in the {}</p>\n", percent_of(loop.cycles(), function.self_cycles()),
+                loop_summary(loop));
   return section.notes(function.notes).append(listing(function, sources));
 }
 
@@ -52,10 +34,6 @@ void add_name_cell(const std::string& name, std::size_t row, bool has_section, M
     page.add("<td><a href=#f{}>{}</a>\n", row, name);
   else
     page.add("<td>{}\n", name);
-}
-
-std::string cycles_text(const Function* function, double Function::* member = &Function::cycles) {
-  return function && function->error.empty() ? fmt::format("{:.1f}", function->*member) : "-";
 }
 
 /// With `links`, the last cell of each row leads to the section of the same number.
@@ -78,8 +56,8 @@ Markup per_call_changes(const Diff& diff) {
       "<th>of frequency<th><th>function\n");
   for (std::size_t i = 0; i < diff.changes.size(); ++i) {
     const estimate::Change& change = diff.changes[i];
-    table.add("<tr><td class=number>{}<td class=number>{}", cycles_text(change.before),
-              cycles_text(change.after));
+    table.add("<tr><td class=number>{}<td class=number>{}", cycles_cell(change.before),
+              cycles_cell(change.after));
     const bool is_known = change.is_comparable() && !change.is_unknown;
     for (const double share : {change.total(), change.cost, change.frequency})
       table.add("<td class=number>{}", is_known ? fmt::format("{:+.1f}%", share) : "");
@@ -106,13 +84,16 @@ void save_estimate(const Ranking& ranking, const std::string& path) {
   }
   page.add("<table><tr><th>cycles per call<th>without callees<th>function\n");
   for (std::size_t i = 0; i < functions.size(); ++i) {
-    const Function& function = *functions[i];
-    page.add("<tr><td class=number>{}{}<td class=number>{}", cycles_text(&function),
-             guess_label(function), cycles_text(&function, &Function::self_cycles));
+    const FunctionEstimate& function = *functions[i];
+    page.add("<tr><td class=number>{}{}<td class=number>{}", cycles_cell(&function),
+             guess_label(function),
+             function.error.empty() ? fmt::format("{:.1f}", function.self_cycles()) : "-");
     add_name_cell(function.name, i, i < most_sections, page);
     if (i >= most_sections) continue;
     sections.add("<h2 id=f{}>{}</h2>\n", i, function.name).append(details(function, sources));
-    if (function.error.empty()) sections.append(hottest_loop(function, ranking.estimate.model));
+    if (const std::optional<estimate::ExplainedLoop>& hottest = ranking.hottest_loops[i])
+      sections.add("<h3>The likeliest path of the loop at {}</h3>\n", hottest->loop.code().name)
+          .append(explanation_figures(hottest->explanation));
   }
   page.add("</table>\n").append(sections);
   page.save(path, "Where the cycles go", estimate_basis(ranking.estimate));

@@ -76,16 +76,19 @@ Markup dependency_graph(Instructions instructions) {
 
 Markup explanation_figures(const Explanation& explanation) {
   std::vector<BarGroup> bounds, ports;
+  std::string lost;
   for (const auto& [kind, cycles] : explanation.bounds)
     if (cycles > 0) bounds.push_back({to_string(kind), {cycles}});
-  bounds.push_back({"contention, on top", {explanation.contention}});
+  for (const auto& [cause, cycles] : explanation.losses)
+    lost += fmt::format(" {:.2f} cycles are lost to {}.", cycles, cause);
+  if (explanation.contention > 0) bounds.push_back({"lost on top", {explanation.contention}});
   ports.reserve(explanation.port_pressures.size());
   for (const auto& [names, cycles] : explanation.port_pressures) ports.push_back({names, {cycles}});
 
   Markup figures;
   figures
       .add("<p>{}</p>\n<div class=side-by-side><div class=wide><h3>Dependences</h3>\n",
-           explanation.advice)
+           explanation.advice + lost)
       .append(dependency_graph(explanation.instructions))
       .add(
           "<p class=quiet>The critical chain is in orange. A dashed edge comes from an earlier "

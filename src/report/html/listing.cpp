@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "estimate/calls.h"
-#include "flow/names.h"
-#include "input/text/text.h"
+#include "program/flow/names.h"
+#include "program/input/text/text.h"
 #include "report/estimates.h"
 #include "support/error.h"
 #include "x86/zydis.h"
@@ -15,33 +15,35 @@
 namespace cyclecast::report::html {
 namespace {
 
-using estimate::Function;
+using estimate::FunctionEstimate;
 
 void open_row(double cycles, double hottest, Markup& table) {
+  // The square root keeps lukewarm rows visible, and the hottest stays readable at half opacity.
+  constexpr double opacity_per_root_percent = 0.05;
   table.add("<tr style='background:rgba(249,115,22,{:.2f})'>",
-            0.05 * std::sqrt(percent_of(cycles, hottest)));
+            opacity_per_root_percent * std::sqrt(percent_of(cycles, hottest)));
 }
 
-std::string share_cell(double cycles, const Function& function) {
-  const double share = percent_of(cycles, function.self_cycles);
+std::string share_cell(double cycles, const FunctionEstimate& function) {
+  const double share = percent_of(cycles, function.own.sum.total());
   return share < 0.5 ? "" : fmt::format("{:.0f}%", share);
 }
 
 /// The lines that have code, with short gaps between them filled. The function's file is first.
-Markup source_table(const Function& function, Sources& sources) {
+Markup source_table(const FunctionEstimate& function, Sources& sources) {
   constexpr unsigned longest_gap = 6;
-  std::vector<estimate::LineCycles> lines = estimate::cycles_by_line(function);
+  std::vector<estimate::LineCycles> lines = function.lines();
   if (lines.empty()) return {};
   const double hottest = lines.front().cycles;
-  const std::uint32_t own_file = function.place().file;
+  const std::uint32_t own_file = function.code->place().file;
   std::ranges::sort(lines, {}, [&](const estimate::LineCycles& line) {
     return std::tuple(line.place.file != own_file, line.place.file, line.place.line);
   });
   Markup table;
   table.add("<div class=code><table>\n");
-  input::Place last;
+  flow::Place last;
   for (const auto& [place, cycles] : lines) {
-    const std::string& file = function.source_file(place);
+    const std::string& file = function.module->source_files[place.file];
     const bool continues = place.file == last.file && place.line <= last.line + longest_gap;
     if (!continues)
       table.add("<tr><th colspan=3>{}\n", std::filesystem::path(file).filename().string());
@@ -56,39 +58,40 @@ Markup source_table(const Function& function, Sources& sources) {
   return table.add("</table></div>\n");
 }
 
-std::string branch_probabilities(const Function& function, std::size_t block) {
+std::string branch_probabilities(const FunctionEstimate& function, std::size_t block) {
   constexpr std::size_t most_shown = 6;
-  const std::vector<double>& edges = function.flow.edges[block];
+  const std::vector<double>& edges = function.frequencies.edges[block];
   std::string text;
   for (std::size_t i = 0; edges.size() > 1 && i < std::min(edges.size(), most_shown); ++i)
     text += fmt::format("{} {:.0f}% to {:x}", i == 0 ? "; then" : ",",
                         percent_of(edges[i], std::reduce(edges.begin(), edges.end())),
-                        function.blocks()[function.blocks()[block].successors[i].block].address);
+                        function.code->blocks[function.code->graph.edges(block)[i].target].address);
   return edges.size() > most_shown ? text + ", ..." : text;
 }
 
-Markup assembly_table(const Function& function) {
+Markup assembly_table(const FunctionEstimate& function) {
   const auto cycles_of_each = [&](std::size_t block) {
-    return function.block_cycles[block] / std::max<double>(function.instructions[block].size(), 1);
+    return function.own.blocks[block].total() /
+           std::max<double>(function.code->blocks[block].instructions.size(), 1);
   };
   double hottest = 0;
-  for (std::size_t i = 0; i < function.blocks().size(); ++i)
+  for (std::size_t i = 0; i < function.code->blocks.size(); ++i)
     hottest = std::max(hottest, cycles_of_each(i));
   Markup table;
   table.add("<div class=code><table>\n");
-  for (std::size_t i = 0; i < function.blocks().size(); ++i) {
-    const input::MappedBlock& block = function.blocks()[i];
+  for (std::size_t i = 0; i < function.code->blocks.size(); ++i) {
+    const flow::Block& block = function.code->blocks[i];
     table.add("<tr><th class=number>{}<th colspan=2>{:x}: runs {:.4g} times{}\n",
-              share_cell(function.block_cycles[i], function), block.address,
-              function.flow.blocks[i], branch_probabilities(function, i));
-    for (std::size_t j = 0, offset = 0; j < block.places.size(); ++j) {
-      const unsigned line = block.places[j].line;
-      const x86::Instruction& instruction = function.instructions[i][j];
+              share_cell(function.own.blocks[i].total(), function), block.address,
+              function.frequencies.blocks[i], branch_probabilities(function, i));
+    for (std::size_t j = 0; j < block.instructions.size(); ++j) {
+      const std::uint64_t address = block.instructions[j].address;
+      const unsigned line = block.instructions[j].place.line;
       std::string text =
-          x86::disassemble(ByteView(block.code).subspan(offset), block.address + offset);
+          x86::disassemble(ByteView(block.code).subspan(address - block.address), address);
       // A recorded indirect call can have several callees.
       std::set<std::string> callees;
-      for (const input::MappedCall& call : block.calls)
+      for (const flow::Call& call : block.calls)
         if (call.instruction == j && !call.symbol.empty())
           callees.insert(flow::demangled(call.symbol));
       if (!callees.empty())
@@ -96,7 +99,6 @@ Markup assembly_table(const Function& function) {
       open_row(cycles_of_each(i), hottest, table);
       table.add("<td><td class='number quiet'>{}<td>{}</tr>\n",
                 line == 0 ? "" : std::to_string(line), text);
-      offset += instruction.length;
     }
   }
   return table.add("</table></div>\n");
@@ -119,7 +121,7 @@ std::string_view Sources::line(const std::string& file, unsigned number) {
   return number - 1 < lines.size() ? std::string_view(lines[number - 1]) : "";
 }
 
-Markup listing(const Function& function, Sources& sources) {
+Markup listing(const FunctionEstimate& function, Sources& sources) {
   Markup both;
   both.add("<div class=side-by-side>\n").append(source_table(function, sources));
   return both.append(assembly_table(function)).add("</div>\n");

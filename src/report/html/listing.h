@@ -18,6 +18,6 @@ class Sources {
 };
 
 /// Source beside assembly, both coloured by their share of the function's own cycles.
-Markup listing(const estimate::Function& function, Sources& sources);
+Markup listing(const estimate::FunctionEstimate& function, Sources& sources);
 
 }  // namespace cyclecast::report::html

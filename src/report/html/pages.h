@@ -1,9 +1,9 @@
 // The pages that --html writes. Each function throws Failure if it cannot.
 #pragma once
 
+#include "calibration/blocks/evaluation.h"
 #include "report/estimates.h"
 #include "report/predictions.h"
-#include "training/blocks/evaluation.h"
 
 namespace cyclecast::report::html {
 

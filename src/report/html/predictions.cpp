@@ -14,7 +14,7 @@ void save_predictions(const Predictions& predictions, std::size_t total, const s
       page.add("<p><code>{}</code></p>\n", line);
     page.notes(region.notes);
     for (std::size_t i = 0; i < answers.size(); ++i) {
-      const auto& [prediction, error, notes, explanation] = answers[i];
+      const auto& [prediction, error, notes, explanation, is_simulated] = answers[i];
       if (!prediction) {
         page.add("<p>No prediction: {}</p>\n", error);
         continue;

@@ -1,7 +1,7 @@
 // The child's three streams are files in memory rather than pipes, so nothing can deadlock and
 // there is nothing to do but wait for it. It gets a process group of its own, so that its children
 // can be ended with it.
-#include "process/process.h"
+#include "support/process/process.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -12,13 +12,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <optional>
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/postponed_signals.h"
+#include "support/process/watchdog.h"
 
 namespace cyclecast {
 namespace {
@@ -58,14 +60,16 @@ std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-pid_t spawn(const Command& command, int in, int out, int err) {
+pid_t spawn(const Command& command, const sigset_t& mask, int in, int out, int err) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &mask);
   // Only the terminal's own group may read from it, so a child that shares it stays in ours.
+  posix_spawnattr_setflags(
+      &attributes, POSIX_SPAWN_SETSIGMASK | (command.shares_streams ? 0 : POSIX_SPAWN_SETPGROUP));
   if (!command.shares_streams) {
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
@@ -83,41 +87,6 @@ pid_t spawn(const Command& command, int in, int out, int err) {
   return child;
 }
 
-/// Ends a child if this process dies first, even by SIGKILL, which no handler could catch. A small
-/// shell waits on a pipe that only this process holds open.
-class Watchdog {
- public:
-  Watchdog() : Watchdog(new_pipe()) {}
-  Watchdog(const Watchdog&) = delete;
-  Watchdog& operator=(const Watchdog&) = delete;
-  ~Watchdog() {
-    kill(shell_, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(shell_, nullptr, 0));
-  }
-
-  /// A negative `target` is a process group, as for kill(2).
-  void watch(pid_t target, std::string_view signal) const {
-    write_all(write_end_.number(), fmt::format("{} {}\n", signal, target));
-  }
-
- private:
-  static std::array<int, 2> new_pipe() {
-    std::array ends = {-1, -1};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot run a program: {}", std::strerror(errno));
-    return ends;
-  }
-
-  explicit Watchdog(std::array<int, 2> pipe) : read_end_(pipe[0]), write_end_(pipe[1]) {
-    const Descriptor nowhere = memory_file();
-    shell_ = spawn({{"/bin/sh", "-c", "read signal target; read end; kill -s $signal -- $target"}},
-                   read_end_.number(), nowhere.number(), nowhere.number());
-  }
-
-  Descriptor read_end_;
-  Descriptor write_end_;
-  pid_t shell_;
-};
-
 bool ends_within(pid_t child, std::chrono::milliseconds limit) {
   const Descriptor process(syscall(SYS_pidfd_open, child, 0));
   pollfd ended{.fd = process.number(), .events = POLLIN};
@@ -133,10 +102,13 @@ ProcessResult run_process(const Command& command) {
   if (pwrite(in.number(), command.input.data(), command.input.size(), 0) !=
       std::ssize(command.input))
     fail("cannot pass its input to {}: {}", command.arguments.at(0), std::strerror(errno));
-  const Watchdog watchdog;
-  const pid_t child = spawn(command, in.number(), out.number(), err.number());
+  Watched::prepare();
+  std::optional<PostponedSignals> until_watched(std::in_place);
+  const pid_t child =
+      spawn(command, until_watched->earlier_mask(), in.number(), out.number(), err.number());
   const pid_t family = command.shares_streams ? child : -child;
-  watchdog.watch(family, command.shares_streams ? "TERM" : "KILL");
+  const Watched watched(family);
+  until_watched.reset();
 
   const bool timed_out = command.time_limit.count() > 0 && !ends_within(child, command.time_limit);
   if (timed_out) kill(family, SIGKILL);

@@ -8,6 +8,8 @@ namespace {
 /// None of these is an implicit operand of a form that also has explicit ones.
 constexpr std::array result_gprs = {8, 9, 10, 11, 12, 13, 14, int{rbx}};
 constexpr std::array result_vectors = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+/// The other masks are idle sources.
+constexpr std::array result_masks = {0, 1, 2, 4, 0, 1, 2, 4};
 /// Distinct, as an instruction with the same register twice may be an idiom.
 constexpr std::array idle_gprs = {divisor_gpr, int{rdi}, int{rbp}, divisor_gpr, int{rdi}};
 constexpr std::array idle_vectors = {11, 13, 14, 15, 13};
@@ -29,27 +31,6 @@ Bytes copy_of(const Pattern& pattern, const Operands& operands) {
   Bytes code = is_division(pattern.decoded) ? division_guard(pattern) : Bytes();
   append(code, instantiate(pattern, operands));
   return code;
-}
-
-Probe throughput_probe(const Pattern& pattern) {
-  const auto visible = pattern.decoded.visible_operands();
-  const bool general = !visible.empty() && chosen_file(visible[0]) == RegisterFile::general;
-  const std::span<const int> results = general ? std::span<const int>(result_gprs) : result_vectors;
-  Probe probe{{}, static_cast<int>(result_gprs.size())};
-  if (!visible.empty() && chosen_file(visible[0]) == RegisterFile::vector)
-    probe.copies = results.size();
-  for (int copy = 0; copy < probe.copies; ++copy) {
-    Operands operands = idle_operands(pattern);
-    for (const ZydisDecodedOperand& operand : visible) {
-      if (operand.id == 0 && is_written(operand)) operands.registers[0] = results[copy];
-      if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY)
-        operands.displacement = copy * std::max(operand.size / 8, 8);
-    }
-    // The dividend would otherwise be the last quotient.
-    if (is_division(pattern.decoded)) append(probe.bytes, Bytes{0x48, 0x89, 0xf8});  // mov rax, rdi
-    append(probe.bytes, copy_of(pattern, operands));
-  }
-  return probe;
 }
 
 /// Register `first` of a file, as movq takes it.
@@ -131,22 +112,135 @@ Probe address_chain(const Pattern& pattern, RegisterFile result) {
   return round_trip(pattern, operands, {transfer(pattern, result, RegisterFile::general), to_zero});
 }
 
+/// From a general register to the flags, of a form that also has another result.
+Probe flags_chain(const Pattern& pattern, const ZydisDecodedOperand& input) {
+  Operands operands = idle_operands(pattern);
+  operands.registers[0] = second_register;
+  operands.registers[input.id] = first_register;
+  const bool sets_carry = pattern.decoded.info.cpu_flags->modified & ZYDIS_CPUFLAG_CF;
+  return round_trip(pattern, operands,
+                    {encode(sets_carry ? ZYDIS_MNEMONIC_CMOVB : ZYDIS_MNEMONIC_CMOVZ,
+                            {register_operand(gpr(first_register)), register_operand(gpr(rdi))})});
+}
+
+/// Chains through the second result of a widening multiplication, and through mulx's hidden input.
+std::vector<Probe> multiplication_chains(const Pattern& pattern) {
+  const x86::Decoded& decoded = pattern.decoded;
+  const auto with = [&](std::size_t operand, int number) {
+    Operands operands = idle_operands(pattern);
+    operands.registers[0] = first_register;
+    operands.registers[1] = second_register;
+    operands.registers[operand] = number;
+    return Probe{copy_of(pattern, operands), 1};
+  };
+  if (decoded.info.mnemonic == ZYDIS_MNEMONIC_MULX)
+    return {with(0, rdx), with(1, rdx), with(2, second_register)};
+  const bool widens = (decoded.info.mnemonic == ZYDIS_MNEMONIC_MUL ||
+                       decoded.info.mnemonic == ZYDIS_MNEMONIC_IMUL) &&
+                      decoded.info.operand_count_visible == 1;
+  if (widens && chosen_file(decoded.storage[0]) == RegisterFile::general) return {with(0, rdx)};
+  return {};
+}
+
+/// Chains from a vector source through an integer addition, and through a multiplication of floats.
+std::vector<Probe> bypass_chains(const Pattern& pattern, const ZydisDecodedOperand& input) {
+  const bool legacy = pattern.decoded.info.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
+  Operands operands = idle_operands(pattern);
+  operands.registers[0] = second_register;
+  operands.registers[input.id] = first_register;
+  // A legacy instruction overwrites an input, so there the chain stays in one register.
+  const bool in_place = legacy && is_read(pattern.decoded.storage[0]);
+  if (in_place) operands = idle_operands(pattern);
+  if (legacy) operands.registers[0] = first_register;
+  const auto xmm = [](int number) {
+    return register_operand(ZydisRegisterEncode(ZYDIS_REGCLASS_XMM, number));
+  };
+  std::vector<Probe> probes;
+  for (const auto& [old_one, new_one] : {std::pair{ZYDIS_MNEMONIC_PADDD, ZYDIS_MNEMONIC_VPADDD},
+                                         std::pair{ZYDIS_MNEMONIC_MULPS, ZYDIS_MNEMONIC_VMULPS}}) {
+    const Bytes back = legacy
+                           ? encode(old_one, {xmm(first_register), xmm(11)})
+                           : encode(new_one, {xmm(first_register), xmm(second_register), xmm(11)});
+    probes.emplace_back(round_trip(pattern, operands, {back})).kind = Probe::bypass;
+  }
+  return probes;
+}
+
+/// The probes that only a form of registers alone, and with no mask, needs.
+void add_register_probes(const Pattern& pattern, std::vector<Probe>& probes) {
+  const x86::Decoded& decoded = pattern.decoded;
+  if (pattern.accesses_memory || decoded.info.avx.mask.mode > ZYDIS_MASK_MODE_DISABLED) return;
+  const RegisterFile file = chosen_file(decoded.storage[0]);
+  const auto visible = decoded.visible_operands();
+  const auto is_input = [&](const auto& operand) {
+    return is_read(operand) && chosen_file(operand) == file;
+  };
+  const auto inputs = std::ranges::count_if(visible, is_input);
+  if (inputs == 0 || file == RegisterFile::none || !is_written(decoded.storage[0])) return;
+  const ZydisDecodedOperand& last =
+      *std::ranges::find_if(visible.rbegin(), visible.rend(), is_input);
+  if (inputs == 2 && last.id + 1U == visible.size()) {
+    Operands operands = idle_operands(pattern);
+    operands.registers.fill(first_register);
+    probes.push_back({copy_of(pattern, operands), 1, Probe::same_sources});
+  }
+  // The widest units have delays of their own, so those forms keep the domain of their kind.
+  if (file == RegisterFile::vector && decoded.info.avx.vector_length < 512)
+    std::ranges::move(bypass_chains(pattern, last), std::back_inserter(probes));
+  if (file == RegisterFile::general && decoded.info.cpu_flags &&
+      (decoded.info.cpu_flags->modified & (ZYDIS_CPUFLAG_CF | ZYDIS_CPUFLAG_ZF)))
+    probes.push_back(flags_chain(pattern, last));
+}
+
 }  // namespace
 
+std::vector<Bytes> independent_copies(const Pattern& pattern) {
+  const auto visible = pattern.decoded.visible_operands();
+  const RegisterFile file = visible.empty() ? RegisterFile::none : chosen_file(visible[0]);
+  const std::span<const int> results =
+      file == RegisterFile::general ? std::span<const int>(result_gprs)
+      : file == RegisterFile::mask  ? std::span<const int>(result_masks)
+                                    : result_vectors;
+  std::vector<Bytes> copies(file == RegisterFile::vector ? results.size() : result_gprs.size());
+  for (std::size_t copy = 0; copy < copies.size(); ++copy) {
+    Operands operands = idle_operands(pattern);
+    for (const ZydisDecodedOperand& operand : visible) {
+      if (operand.id == 0 && is_written(operand)) operands.registers[0] = results[copy];
+      if (operand.type == ZYDIS_OPERAND_TYPE_MEMORY)
+        operands.displacement = copy * std::max(operand.size / 8, 8);
+    }
+    // The dividend would otherwise be the last quotient.
+    if (is_division(pattern.decoded)) copies[copy] = {0x48, 0x89, 0xf8};  // mov rax, rdi
+    append(copies[copy], copy_of(pattern, operands));
+  }
+  return copies;
+}
+
 std::vector<Probe> probes_for(const Pattern& pattern) {
-  std::vector<Probe> probes = {throughput_probe(pattern)};
+  std::vector<Probe> probes = {{{}, 0, Probe::throughput}};
+  for (const Bytes& copy : independent_copies(pattern)) {
+    append(probes[0].bytes, copy);
+    ++probes[0].copies;
+  }
   const x86::Decoded& decoded = pattern.decoded;
+  const ZydisDecodedOperand& result = decoded.storage[0];
+  const bool has_operands = decoded.info.operand_count_visible > 0;
+  const RegisterFile file =
+      has_operands && is_written(result) ? chosen_file(result) : RegisterFile::none;
   const auto updates = [](const auto& operand) { return is_read(operand) && is_written(operand); };
   Operands alone = idle_operands(pattern);
   if (!is_division(decoded)) alone.registers[0] = first_register;
-  if (std::ranges::any_of(decoded.operands(), updates))
-    probes.push_back({copy_of(pattern, alone), 1});
-  if (decoded.info.operand_count_visible == 0 || is_division(decoded)) return probes;
+  // Any destination may be a false dependence.
+  if (file != RegisterFile::none || std::ranges::any_of(decoded.operands(), updates))
+    probes.push_back({copy_of(pattern, alone), 1, Probe::destination});
+  // Golden Cove does not rename memory for a short instruction that is repeated with nothing
+  // between.
+  if (has_operands && result.type == ZYDIS_OPERAND_TYPE_MEMORY && updates(result))
+    append(probes.back().bytes, Bytes{0x0f, 0x1f, 0x40, 0});
+  if (!has_operands || is_division(decoded)) return probes;
 
-  const ZydisDecodedOperand& result = decoded.storage[0];
-  const RegisterFile file = is_written(result) ? chosen_file(result) : RegisterFile::none;
   for (const ZydisDecodedOperand& input : decoded.visible_operands()) {
-    if (input.id == 0 && is_written(input)) continue;
+    if (input.id == 0 ? is_written(input) : !is_read(input) && gpr_number(input)) continue;
     if (chosen_file(input) != RegisterFile::none) {
       if (auto probe = register_chain(pattern, input)) probes.push_back(std::move(*probe));
     } else if (input.type == ZYDIS_OPERAND_TYPE_MEMORY && file != RegisterFile::none &&
@@ -158,6 +252,8 @@ std::vector<Probe> probes_for(const Pattern& pattern) {
     const Bytes compare = encode(ZYDIS_MNEMONIC_CMP, {chain_register(file), immediate_operand(0)});
     probes.push_back(round_trip(pattern, alone, {compare}));
   }
+  std::ranges::move(multiplication_chains(pattern), std::back_inserter(probes));
+  add_register_probes(pattern, probes);
   return probes;
 }
 

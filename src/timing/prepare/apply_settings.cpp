@@ -1,6 +1,7 @@
 // A setting is the value that the first iteration starts with. Setting it again for each iteration
 // would cut the block's chains of dependences. The one exception is the count of a `rep` string
-// instruction: it ends as zero, so that every later iteration would do nothing.
+// instruction: it ends as zero, so that every later iteration would do nothing. Every call of a
+// function gets the value, as it gets all its arguments.
 #include "timing/prepare/apply_settings.h"
 
 namespace cyclecast::timing {
@@ -26,13 +27,13 @@ void apply_settings(std::span<const Setting> settings, Plan& plan, Registers& re
     plan.set_by_user.set(number);
     if (plan.counter && plan.counter->gpr == number) {
       if (plan.counter->is_the_blocks_own) plan.note(Change::setting_ignored);
-    } else if (!is_line_offset && written_by_others >> number & 1) {
+    } else if (!is_line_offset && !plan.calls && written_by_others >> number & 1) {
       plan.note(Change::setting_overwritten);
     }
   }
 
   const unsigned restored = written_by_strings & ~written_by_others;
-  if (!plan.set_by_user[rcx] || !(restored >> rcx & 1)) return;
+  if (plan.calls || !plan.set_by_user[rcx] || !(restored >> rcx & 1)) return;
   plan.note(Change::string_restarted);
   for (const int number : {rcx, rsi, rdi}) {
     if (!(restored >> number & 1)) continue;

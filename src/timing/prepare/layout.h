@@ -19,6 +19,8 @@ constexpr std::uintptr_t area(int number) { return 0x10000000 + (13 * number + 6
 inline constexpr std::uintptr_t globals = area(gpr_count);
 inline constexpr std::uintptr_t thread_locals = area(gpr_count + 1) + page / 2;
 inline constexpr std::uintptr_t loop_count = globals - line;
+/// A function that would lose its return address has it here.
+inline constexpr std::uintptr_t return_address = loop_count + line / 2;
 /// Every word of memory starts as a pointer to one of the heap's lines.
 inline constexpr std::uintptr_t heap = area(gpr_count + 2);
 inline constexpr std::uintptr_t heap_size = 4 * page;

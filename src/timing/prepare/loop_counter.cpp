@@ -23,7 +23,7 @@ std::optional<Counter> own_counter(const Plan& plan) {
     return gpr_use(other.decoded).written >> number & 1;
   };
   if (std::ranges::count_if(plan.steps, writes_it) > 1) return std::nullopt;
-  const Role role = find_roles(plan.steps).of_gpr[number];
+  const Role role = find_roles(plan).of_gpr[number];
   // Counting up to zero, a 32-bit index would not be negative but huge.
   if (role.pointer || (role.offset && *step > 0 && last.info.operand_width < 64))
     return std::nullopt;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "support/error.h"
+#include "timing/prepare/calls.h"
 #include "timing/prepare/layout.h"
 #include "timing/prepare/loop_counter.h"
 #include "timing/prepare/x87_stack.h"
@@ -88,22 +89,23 @@ bool Plan::has_wide_vectors() const {
       steps, [](const Step& step) { return step.decoded.info.avx.vector_length > 128; });
 }
 
-bool is_loop(ByteView block) {
+Mode mode_of(ByteView block) {
   ZydisDecodedInstruction info;
   for (std::size_t offset = 0; offset < block.size(); offset += info.length) {
-    if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&x86::zydis_decoder(), nullptr, &block[offset],
-                                                  block.size() - offset, &info)))
-      return false;
-    if (offset + info.length == block.size()) return jump_target(info, offset) == 0;
+    if (ZYAN_FAILED(x86::decode_without_operands(block.subspan(offset), info))) break;
+    if (offset + info.length < block.size()) continue;
+    if (jump_target(info, offset) == 0) return Mode::loop;
+    if (info.mnemonic == ZYDIS_MNEMONIC_RET) return Mode::call;
   }
-  return false;
+  return Mode::unrolled;
 }
 
 Plan make_plan(ByteView block) {
   if (block.empty()) fail("the block has no instructions");
   if (block.size() > largest_block)
     fail("the block has {} bytes, and at most {} can be timed", block.size(), largest_block);
-  const bool loop = is_loop(block);
+  const Mode mode = mode_of(block);
+  const bool loop = mode == Mode::loop;
   Plan plan;
   std::map<std::int64_t, std::uintptr_t> globals;
   for (std::size_t offset = 0; offset < block.size();) {
@@ -112,19 +114,24 @@ Plan make_plan(ByteView block) {
     if (const std::string reason = refusal(step.decoded, x86::host().features); !reason.empty())
       fail("{} {}", step.name(), reason);
     if (never_ends(step, loop)) fail("{} makes an endless loop", step.name());
+    if (mode == Mode::call && offset == block.size()) break;
     confine_control_flow(step, plan);
     redirect_data(step, globals);
   }
-  if (loop) plan.steps.pop_back();
+  if (mode != Mode::unrolled) plan.steps.pop_back();
   balance_x87_stack(plan);
   if (loop) add_loop_counter(plan);
+  if (mode == Mode::call) {
+    plan.steps.emplace_back(Bytes{0xc3}, block.size() - 1);
+    plan_calls(plan);
+  }
   return plan;
 }
 
 std::vector<std::string> describe(Changes changes) {
   static constexpr std::array<const char*, Changes().size()> sentences = {
       "Each call was timed with a function that returns at once.",
-      "Each return or indirect jump was timed as a jump to the next instruction.",
+      "Each early return or indirect jump was timed as a jump to the next instruction.",
       "A conditional jump that could not be kept from being taken was timed as a nop.",
       "The harness added a counter to end the loop, which may cost one micro-op.",
       "The harness added pushes or pops to keep the x87 stack level.",
@@ -133,7 +140,10 @@ std::vector<std::string> describe(Changes changes) {
       "The data could not be kept in the L1 cache, so the figure may include misses.",
       "A register that was set counts the loop's trips, so the harness chose its value instead.",
       "The block changes a register that was set, so only the first iteration has its value.",
-      "The harness added moves that give each iteration's `rep` instruction the same operands."};
+      "The harness added moves that give each iteration's `rep` instruction the same operands.",
+      "The code does not leave the stack as it found it, so the harness added two moves to `rsp`.",
+      "A gather's or a scatter's indices led outside memory, so the harness added a shift of "
+      "them."};
   std::vector<std::string> notes;
   for (std::size_t change = 0; change < changes.size(); ++change)
     if (changes[change]) notes.emplace_back(sentences[change]);

@@ -2,6 +2,9 @@
 // harness.
 #pragma once
 
+#include <cyclecast/types.hpp>
+
+#include <array>
 #include <bitset>
 #include <optional>
 #include <string>
@@ -24,6 +27,8 @@ enum class Change {
   setting_ignored,
   setting_overwritten,
   string_restarted,
+  own_stack,
+  small_indices,
   count
 };
 using Changes = std::bitset<static_cast<std::size_t>(Change::count)>;
@@ -54,13 +59,24 @@ struct Counter {
   bool is_the_blocks_own = false;  ///< If false, the harness has added it.
 };
 
+/// Says what the caller of a function does to make each call independent of the one before.
+struct Calls {
+  std::bitset<gpr_count> arguments;  ///< These get their starting values again.
+  std::bitset<8> vector_arguments;   ///< These are cleared.
+  /// An argument that points to data which is updated in place moves on by this many bytes.
+  std::array<std::int64_t, gpr_count> strides{};
+  /// The function would lose its return address, so that is kept on another stack.
+  bool has_own_stack = false;
+};
+
 struct Plan {
   void note(Change change) { changes.set(static_cast<std::size_t>(change)); }
   /// Says whether an instruction works on more than 128 bits.
   bool has_wide_vectors() const;
 
   std::vector<Step> steps;             ///< The jump that closes a loop is left out.
-  std::optional<Counter> counter;      ///< Only a loop has one.
+  std::optional<Counter> counter;      ///< Only a loop or a function has one.
+  std::optional<Calls> calls;          ///< Only a function has these.
   std::optional<int> x87_depth;        ///< x87 or MMX code starts with this many values.
   std::bitset<gpr_count> set_by_user;  ///< The harness leaves these registers' values alone.
   Changes changes;
@@ -69,7 +85,7 @@ struct Plan {
 /// Throws Failure, with the reason, for a block that cannot be timed.
 Plan make_plan(ByteView block);
 
-/// Says whether the block decodes, and ends in a jump to its own start.
-bool is_loop(ByteView block);
+/// Returns how the block is repeated, which its last instruction decides.
+Mode mode_of(ByteView block);
 
 }  // namespace cyclecast::timing

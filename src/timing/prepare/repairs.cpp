@@ -107,6 +107,28 @@ bool allow_misalignment(Step& step, Plan& plan) {
   return true;
 }
 
+bool shrink_indices(std::size_t index, Plan& plan) {
+  const Step& step = plan.steps[index];
+  const std::span operands = step.decoded.visible_operands();
+  const auto memory = std::ranges::find_if(operands, [](const ZydisDecodedOperand& operand) {
+    return operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.mem.type == ZYDIS_MEMOP_TYPE_VSIB;
+  });
+  // An added step has the offset of the one that it serves.
+  if (memory == operands.end() || (index > 0 && plan.steps[index - 1].offset == step.offset))
+    return false;
+  const std::string_view name = step.decoded.mnemonic();
+  const bool is_wide = name.find("erq") != name.npos;
+  const ZydisEncoderOperand indices = register_operand(memory->mem.index);
+  const ZydisMnemonic mnemonic = is_wide ? ZYDIS_MNEMONIC_VPSRLQ : ZYDIS_MNEMONIC_VPSRLD;
+  const ZydisEncoderOperand count = immediate_operand(is_wide ? 56 : 24);
+  Bytes shift = encode(mnemonic, {indices, indices, count});
+  if (shift.empty())
+    shift = encode(mnemonic, {indices, register_operand(ZYDIS_REGISTER_K0), indices, count});
+  plan.steps.insert(plan.steps.begin() + index, Step(shift, step.offset));
+  plan.note(Change::small_indices);
+  return true;
+}
+
 bool cut_strides(Plan& plan, const Roles& roles, Registers& registers) {
   bool cut = std::ranges::any_of(roles.of_load, &Role::offset);
   for (Step& step : plan.steps) {

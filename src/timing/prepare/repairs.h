@@ -18,6 +18,9 @@ bool change_condition(Step& step, Plan& plan);
 /// Swaps an aligned vector move for its unaligned twin.
 bool allow_misalignment(Step& step, Plan& plan);
 
+/// If the step is a gather or a scatter, puts a shift before it that makes its indices small.
+bool shrink_indices(std::size_t index, Plan& plan);
+
 /// Shortens the constants and the registers by which pointers advance.
 bool cut_strides(Plan& plan, const Roles& roles, Registers& registers);
 

@@ -1,7 +1,8 @@
 // Follows each value that enters the block, in a register or through a load, to where it is used.
 // A value remembers the one source that it is "this plus something" of, and all the others that
 // went into it. In an address, the first must be a pointer and the others had better be small.
-// Two passes over the block find the uses that cross from one iteration to the next.
+// Two passes over the block find the uses that cross from one iteration to the next. Calls
+// have none of those.
 #include "timing/prepare/roles.h"
 
 namespace cyclecast::timing {
@@ -140,9 +141,10 @@ class Tracer {
 
 }  // namespace
 
-Roles find_roles(std::span<const Step> steps) {
+Roles find_roles(const Plan& plan) {
+  const std::vector<Step>& steps = plan.steps;
   Tracer tracer;
-  for (int pass = 0; pass < 2; ++pass)
+  for (int pass = 0; pass < (plan.calls ? 1 : 2); ++pass)
     for (std::size_t step = 0; step < steps.size(); ++step) tracer.trace(steps[step].decoded, step);
   Roles roles;
   for (int number = 0; number < gpr_count; ++number) roles.of_gpr[number] = tracer.role(number);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <span>
 #include <vector>
 
 #include "timing/prepare/plan.h"
@@ -22,6 +21,6 @@ struct Roles {
   std::vector<Role> of_load;           ///< These describe the value that each step loads.
 };
 
-Roles find_roles(std::span<const Step> steps);
+Roles find_roles(const Plan& plan);
 
 }  // namespace cyclecast::timing

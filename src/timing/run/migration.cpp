@@ -1,29 +1,26 @@
 #include "timing/run/migration.h"
 
-#include <cpuid.h>
 #include <sched.h>
 
-#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "support/error.h"
+#include "x86/host.h"
 
 namespace cyclecast::timing {
-namespace {
 
-bool is_hybrid() {
-  std::array<unsigned, 4> words{};
-  const auto has_bit = [&](unsigned leaf, int word, int bit) {
-    return __get_cpuid_count(leaf, 0, words.data(), &words[1], &words[2], &words[3]) != 0 &&
-           (words[word] >> bit & 1) != 0;
-  };
-  // These are Intel's "hybrid" flag and AMD's "heterogeneous cores" flag.
-  return has_bit(7, 3, 15) || has_bit(0x80000026, 0, 30);
+void stay_on_one_kind_of_core() {
+  if (x86::host().cpus.empty()) return;
+  cpu_set_t kind{};
+  for (const int number : x86::host().cpus) CPU_SET(number, &kind);
+  if (sched_setaffinity(0, sizeof kind, &kind) != 0)
+    fail("cannot stay on the {} cores: {}", x86::host().name, std::strerror(errno));
 }
 
-}  // namespace
-
 void move_to_next_cpu() {
-  static const bool stays = is_hybrid();
   cpu_set_t allowed;
-  if (stays || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
   int next = sched_getcpu();
   do next = (next + 1) % CPU_SETSIZE;
   while (!CPU_ISSET(next, &allowed));

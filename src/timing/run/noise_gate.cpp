@@ -34,7 +34,8 @@ double least_width_of_host() {
   const x86::Host& host = x86::host();
   // Zen 4 fuses nops in pairs, so that even beside a busy sibling it runs six in a cycle.
   if (host.nearest == "znver4") return 11.5;
-  for (const char* name : {"znver3", "znver5", "sapphirerapids", "emeraldrapids", "graniterapids"})
+  for (const char* name :
+       {"znver3", "znver5", "znver5-mobile", "sapphirerapids", "emeraldrapids", "graniterapids"})
     if (host.nearest == name) return 5.95;
   for (const char* name : {"icelake", "tigerlake", "rocketlake", "alderlake", "raptorlake"})
     if (host.nearest.starts_with(name)) return 4.9;

@@ -35,13 +35,13 @@ class Rehearsal {
  public:
   Rehearsal(ByteView block, const StartingValues& values)
       : trial_{.plan = make_plan(block)},
-        roles_(find_roles(trial_.plan.steps)),
+        roles_(find_roles(trial_.plan)),
         layout_seed_(values.layout_seed) {
     trial_.registers = standard_registers(trial_.plan, roles_, layout_seed_);
     if (values.random_seed) randomize(trial_.registers, trial_.plan, roles_, *values.random_seed);
     if (!values.settings.empty()) {
       apply_settings(values.settings, trial_.plan, trial_.registers);
-      roles_ = find_roles(trial_.plan.steps);
+      roles_ = find_roles(trial_.plan);
     }
 
     const std::size_t size = trial_.plan.steps.size();
@@ -58,7 +58,7 @@ class Rehearsal {
 
  private:
   Run make_run(std::size_t iterations, std::span<const Bytes> extras = {}) const {
-    return {Program(trial_.plan, iterations, extras), iterations};
+    return {Program(trial_.plan, trial_.registers, iterations, extras), iterations};
   }
 
   /// Returns false if the run faulted and something has been changed in response.
@@ -118,6 +118,10 @@ class Rehearsal {
       Step& step = trial_.plan.steps[*index];
       if (fault.kind == Fault::invalid && change_condition(step, trial_.plan)) return true;
       if (fault.kind == Fault::protection && allow_misalignment(step, trial_.plan)) return true;
+      if (shrink_indices(*index, trial_.plan)) {
+        roles_ = find_roles(trial_.plan);
+        return true;
+      }
     }
     // A value that grows with each iteration may be a valid address for a few of them.
     return run.iterations > 2 && halve();

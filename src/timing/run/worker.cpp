@@ -13,6 +13,7 @@
 
 #include "support/error.h"
 #include "timing/run/address_space.h"
+#include "timing/run/migration.h"
 #include "timing/run/sandbox.h"
 
 namespace cyclecast::timing {
@@ -31,6 +32,7 @@ struct Mailbox {
 
 [[noreturn]] void serve(Mailbox& mailbox, std::size_t count, const Job& job) noexcept {
   try {
+    stay_on_one_kind_of_core();
     prepare_address_space();
     enter_sandbox();
   } catch (const std::exception& error) {

@@ -38,6 +38,16 @@ TEST(Corpus, ReportsABrokenRecipeGoesOnAndResumes) {
   EXPECT_THAT(corpus(scratch, "build good", "CORPUS_FLAGS=-O1").err, HasSubstr("good: built"));
 }
 
+TEST(Corpus, DeletesNoFolderThatItDidNotMake) {
+  for (const char* name : {"cache/packages/good/mine", "cache/collected/jump/mine"}) {
+    const Scratch scratch;
+    scratch.write("recipes/good.recipe", recipe("jump", "./a"));
+    const std::string mine = scratch.write(name, "mine");
+    EXPECT_THAT(corpus(scratch, "build").err, HasSubstr("a folder that cyclecast did not make"));
+    EXPECT_TRUE(std::filesystem::exists(mine));
+  }
+}
+
 TEST(Corpus, CheckNoticesAProgramWhoseOutputThePluginChanges) {
   const Scratch scratch;
   scratch.write("recipes/same.recipe", recipe("same", "./a"));

@@ -122,7 +122,7 @@ TEST(BranchCommands, BadInputNamesThePlaceAndTheCause) {
 }
 
 TEST(BranchCommands, ThePageHasABarForEachProgram) {
-  EXPECT_THAT(page_of("cd tests/training/branches/formats; cyclecast branches evaluate "
+  EXPECT_THAT(page_of("cd tests/branch/training/formats; cyclecast branches evaluate "
                       "--features paper --kind tree v1.table"),
               ::testing::ContainsRegex("Miss rates per program.*>one<.*<rect.*>two<"));
 }

@@ -1,10 +1,10 @@
-#include "training/branches/evaluation.h"
+#include "branch/training/evaluation.h"
 
 #include <cmath>
 
+#include "branch/training/tuning.h"
 #include "support/files.h"
 #include "testing.h"
-#include "training/branches/tuning.h"
 
 namespace cyclecast::testing {
 namespace {

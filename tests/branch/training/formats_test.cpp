@@ -3,16 +3,16 @@
 #include <set>
 
 #include "branch/model.h"
+#include "branch/training/learner.h"
+#include "branch/training/sources.h"
 #include "support/files.h"
 #include "support/stored_file.h"
 #include "testing.h"
-#include "training/branches/learner.h"
-#include "training/branches/sources.h"
 
 namespace cyclecast::testing {
 namespace {
 
-const std::string format_samples = SOURCE_DIR "/tests/training/branches/formats/";
+const std::string format_samples = SOURCE_DIR "/tests/branch/training/formats/";
 
 void expect_perfect(const std::string& model, const std::string& data) {
   const Outcome outcome = shell(fmt::format(

@@ -9,7 +9,7 @@ namespace cyclecast::testing {
 namespace {
 
 TEST(ProgramGraph, IsStillWrittenAsVersion1Was) {
-  const std::string samples = SOURCE_DIR "/tests/training/branches/formats/";
+  const std::string samples = SOURCE_DIR "/tests/branch/training/formats/";
   const Json stored = Json::parse(read_file(samples + "v1-graph.json"));
   const Json graph = Json::parse(shell("cyclecast branches graph " + samples + "graph.ll").out);
   for (const char* member : {"format", "version", "nodes", "edges"})

@@ -105,9 +105,9 @@ TEST_F(CountedPrograms, TheGnnLearnsWhatOnlyTheGraphShows) {
 }
 
 TEST_F(CountedPrograms, TheGnnResumesWhereItWasStopped) {
-  // Writing the model fails, since a folder is in its way, and the checkpoint stays.
+  // Writing the model fails, as on a full disk, and the checkpoint stays.
   EXPECT_THAT(run(R"(train() { cyclecast branches train all --kind gnn --steps 110 -o $1 2>&1; }
-      train whole; mkdir resumed; train resumed || rmdir resumed
+      train whole; ln -s /dev/full resumed; train resumed || rm resumed
       train resumed; cmp whole resumed; test ! -e resumed.checkpoint)"),
               HasSubstr("Resuming after step 100"));
 }

@@ -40,9 +40,30 @@ TEST(Learn, SaysWhichStepFailedAndKeepsTheEarlierModel) {
            {"--build true --run ./count", "compiled no branch with clang-22"},
            {"--build make --run './count 1'", "--run: './count 1' ended with status 1"},
            {"--build make --run true", "no command ran a program"}})
-    EXPECT_THAT(run(fmt::format("{} echo earlier >our.model; learn {} || cat our.model", project,
-                                arguments)),
-                ::testing::AllOf(HasSubstr(message), ::testing::EndsWith("earlier\n")));
+    EXPECT_THAT(run(fmt::format(R"sh({}
+        learn --build make --run ./count >log; cp -r our.model our.model.counts ..; rm count count.o
+        learn {} || {{ cmp our.model ../our.model; diff -r our.model.counts ../our.model.counts; }}
+        ls -d our.*)sh",
+                                project, arguments)),
+                ::testing::AllOf(HasSubstr(message),
+                                 ::testing::EndsWith("\nour.model\nour.model.counts\n")));
+}
+
+TEST(Learn, ReplacesOnlyItsOwnCounts) {
+  EXPECT_EQ(run(project + R"sh(
+      eval "clang-22 -O1 $(cyclecast flags --collect our.model.counts) count.c"; ./a.out
+      for name in mine.bc mine.counts notes; do echo mine >our.model.counts/$name; done
+      md5sum our.model.counts/* >sums
+      learn --build 'make -B' --run ./count >log; sed -i s/50/40/g count.c
+      learn --build 'make -B' --run ./count >log
+      md5sum --check --quiet sums; ls our.model.counts | wc -l)sh"),
+            "7\n");
+}
+
+TEST(Learn, KeepsAFileThatTheBuildMadeUnderTheOutputsName) {
+  EXPECT_THAT(
+      run(project + "learn --build 'make; echo built >our.model' --run ./count || cat our.model"),
+      ::testing::AllOf(HasSubstr("would replace"), ::testing::EndsWith("built\n")));
 }
 
 TEST(AsWritten, ScoresWhatThePluginWrites) {

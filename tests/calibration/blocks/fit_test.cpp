@@ -1,8 +1,8 @@
-#include "training/blocks/fit.h"
+#include "calibration/blocks/fit.h"
 
 #include "blocks.h"
-#include "training/blocks/llvm_mca.h"
-#include "training/blocks/scores.h"
+#include "calibration/blocks/llvm_mca.h"
+#include "calibration/blocks/scores.h"
 
 namespace cyclecast::testing {
 namespace {

@@ -5,7 +5,7 @@
 namespace cyclecast::testing {
 namespace {
 
-const std::string data = " tests/training/linear/sequences-v1.csv --mcpu skylake ";
+const std::string data = " tests/calibration/linear/sequences-v1.csv --mcpu skylake ";
 
 TEST(LinearCommands, EveryKindTrainsAndPredicts) {
   const Scratch scratch;
@@ -24,7 +24,7 @@ TEST(LinearCommands, EveryKindTrainsAndPredicts) {
 TEST(LinearCommands, ASetThatIsNewerCutOffOrOutOfRangeIsNoticed) {
   const auto complaint = [](const std::string& filter) {
     return shell(filter +
-                 " tests/training/linear/sequences-v1.csv |"
+                 " tests/calibration/linear/sequences-v1.csv |"
                  "cyclecast blocks train - --kind static --mcpu skylake -o /dev/null")
         .err;
   };

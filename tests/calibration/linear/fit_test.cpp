@@ -1,10 +1,10 @@
-#include "training/linear/fit.h"
+#include "calibration/linear/fit.h"
 
+#include "calibration/blocks/scores.h"
+#include "calibration/linear/support_vector_fit.h"
 #include "cost/linear/files.h"
 #include "testing.h"
 #include "timing/random.h"
-#include "training/blocks/scores.h"
-#include "training/linear/support_vector_fit.h"
 
 namespace cyclecast::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "trees/ensemble.h"
+#include "learn/trees/ensemble.h"
 
 #include <cmath>
 

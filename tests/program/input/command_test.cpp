@@ -1,7 +1,7 @@
 // The samples through `cyclecast predict`.
 #include <filesystem>
 
-#include "input/reading.h"
+#include "program/input/reading.h"
 #include "support/stored_file.h"
 
 namespace cyclecast::testing {
@@ -45,6 +45,28 @@ TEST(Command, BadSamplesGetOneMessageAndNoNumber) {
   }
 }
 
+TEST(Command, ArrowLakesInstructionsHaveTheirMeasuredCosts) {
+  // InstLatx64 gives vpmadd52luq and vpdpbssd a latency of 4 on Lion Cove.
+  for (const std::string hex : {"c4e2edb4c1", "c4e26f50c1"}) {
+    EXPECT_THAT(shell("cyclecast predict --mcpu arrowlake --hex " + hex).out,
+                ::testing::StartsWith("4.00 cycles"));
+    EXPECT_THAT(shell("cyclecast predict --mcpu alderlake --hex " + hex).err,
+                HasSubstr("which needs avx"));
+  }
+  const Outcome compiled =
+      shell(fmt::format("clang-22 --target=x86_64-linux-gnu -O2 -march=arrowlake -c {} -o - | "
+                        "cyclecast predict --mcpu arrowlake --explain -",
+                        case_path("hand-written/new-extensions.c")));
+  EXPECT_EQ(compiled.err, "");
+  EXPECT_THAT(compiled.out, HasSubstr("vpmadd52luq"));
+}
+
+TEST(Command, FlagsAfterTwoDashesGoToTheAssembler) {
+  const Scratch scratch;
+  const std::string path = scratch.write("f.asm", "%rep COUNT\ncld\n%endrep\n");
+  EXPECT_EQ(blocks_of(path + " -- -D COUNT=3").at(0)["hex"], "fcfcfc");
+}
+
 TEST(Command, AFilePastTheLimitIsRefused) {
   const Scratch scratch;
   const std::string path = scratch.write("large.s", "nop\n");
@@ -77,7 +99,7 @@ TEST(Command, CodeForAnotherCpuDoesNotSinkALibrary) {
   ASSERT_EQ(shell(fmt::format("g++ -shared -nostdlib {} -o {}", source, library)).status, 0);
   const Outcome whole = shell("cyclecast predict --mcpu skylake " + library);
   EXPECT_EQ(whole.status, 0);
-  EXPECT_THAT(whole.out, AllOf(HasSubstr("no prediction for wide"), HasSubstr("plain: unrolled")));
+  EXPECT_THAT(whole.out, AllOf(HasSubstr("no prediction for wide"), HasSubstr("plain: call")));
   EXPECT_THAT(whole.err, HasSubstr("1 of 2 predictions"));
   EXPECT_EQ(shell("cyclecast predict --mcpu skylake --symbol wide " + library).status, 1);
   EXPECT_EQ(shell("cyclecast predict --mcpu skylake " + source).status, 1);

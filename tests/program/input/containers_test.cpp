@@ -1,7 +1,7 @@
 // One function in every kind of object file, library and archive, and the ways to choose a loop.
 #include <sstream>
 
-#include "input/reading.h"
+#include "program/input/reading.h"
 #include "support/files.h"
 #include "support/stored_file.h"
 
@@ -89,6 +89,14 @@ TEST_F(Containers, AProfileRanksLoopsByTheirShareOfTheRun) {
   EXPECT_THAT(loops("--profile run.json --top 1"), ElementsAre(square_loop));
   EXPECT_THAT(loops("two --profile script"), ElementsAre(triple_loop, square_loop));
   EXPECT_EQ(blocks("two --profile script")[0]["share"], 0.75);
+}
+
+TEST_F(Containers, GccsBytecodeIsNotLeftOutWithoutAWord) {
+  ASSERT_EQ(
+      run("gcc -c -flto two.c -o lto.o && gcc -c two.c -o plain.o && ar rc mixed.a *.o").status, 0);
+  EXPECT_THAT(run("cyclecast predict --mcpu skylake mixed.a").err,
+              HasSubstr("1 of its members were compiled with -flto"));
+  EXPECT_THAT(run("cyclecast predict lto.o").err, HasSubstr("compile it without -flto"));
 }
 
 /// A perf.data with one event, in which process 7 maps `path` and is sampled at these offsets in

@@ -4,7 +4,7 @@
 #include <regex>
 #include <sstream>
 
-#include "input/reading.h"
+#include "program/input/reading.h"
 #include "support/files.h"
 
 namespace cyclecast::testing {
@@ -71,7 +71,12 @@ TEST(Listings, AMissingRowIsNamedWhereAddressesShowIt) {
                                   {"dotnet_jitdisasm_bytes.txt", "FFCA"},
                                   {"dotnet_jitdisasm.txt", "inc "},
                                   {"dotnet_sharplab.txt", "dec "},
-                                  {"go_objdump.txt", "DECQ"}}) {
+                                  {"go_objdump.txt", "DECQ"},
+                                  {"go_compile_S.txt", "0x0000 eb"},
+                                  {"v8_opt_code.txt", "imull"},
+                                  {"luajit_dump.txt", "add ebp"},
+                                  {"dotnet_jitdump.txt", "dec "},
+                                  {"visual_studio.txt", "sub  "}}) {
     std::string text = read_file(case_path("listings/") + name);
     const std::size_t start = text.rfind('\n', text.find(row));
     text.erase(start, text.find('\n', start + 1) - start);
@@ -86,6 +91,60 @@ TEST(Listings, ARemarkOfHotSpotsIsNotPartOfTheClass) {
   ASSERT_EQ(plain.source_file, "demo.Bench");
   text.insert(text.find("demo.Bench::power@9"), "(reexecute) ");
   EXPECT_EQ(regions_of(text).at(0).source_file, "demo.Bench");
+}
+
+TEST(Listings, ASourceLineDoesNotReachIntoTheNextMethod) {
+  const std::vector<flow::Region> loops = regions_of(R"([MachCode]
+  # {method} {0x1} 'sum' '()I' in 'demo/First'
+  0x00007f0010002000: ; - demo.First::sum@4 (line 2)
+  0x00007f0010002000: ffca 75fc | c3
+[/MachCode]
+[MachCode]
+  # {method} {0x2} 'mix' '()I' in 'Second'
+  0x00007f0010003000: ffc9 75fc | c3
+[/MachCode])");
+  ASSERT_EQ(loops.size(), 2);
+  EXPECT_EQ(loops[0].function, "demo.First::sum");
+  EXPECT_EQ(loops[0].source_line, 2);
+  EXPECT_EQ(loops[1].source_file, "");
+}
+
+TEST(Listings, OnlyTheLastListingOfAJitDumpCounts) {
+  const std::string last = read_file(case_path("listings/dotnet_jitdump.txt"));
+  const std::vector<flow::Region> loops = regions_of(
+      "****** START compiling Demo:Square(int,int):int (MethodHash=1)\n"
+      "G_M1234_IG03: ; offs=000002H\nIN0004:        jne L_M1234_BB02\n"
+      "*************** After end code gen, before unwindEmit()\n" +
+      last + "*************** Finishing PHASE Emit code\nN001 add int\n");
+  ASSERT_EQ(loops.size(), 1);
+  EXPECT_EQ(loops[0].function, "Demo:Square(int,int)");
+  EXPECT_EQ(to_hex(loops[0].bytes), "0fafc0ffca75f9");
+}
+
+TEST(Listings, EachAnswerOfJuliasIsAFunction) {
+  const std::string answer = read_file(case_path("listings/julia_prompt.txt"));
+  const std::vector<flow::Region> loops =
+      regions_of("julia> total(v) = sum(v)\ntotal (generic function with 1 method)\n" + answer +
+                 answer + "julia>");
+  ASSERT_EQ(loops.size(), 2);
+  EXPECT_EQ(loops[1].bytes, loops[0].bytes);
+  EXPECT_EQ(loops[1].name, "total(v) at L16");
+  EXPECT_EQ(loops[1].source_line, 4);
+}
+
+TEST(Listings, BenchmarkDotNetsNumbersAreHex) {
+  const flow::Region loop = regions_of(R"(## .NET 8.0.1 (8.0.123.58001), X64 RyuJIT AVX2
+; Demo.Bench.Sum(Int32[])
+       xor       eax,eax
+M00_L00:
+       add       eax,[rcx+10]
+       dec       edx
+       jne       short M00_L00
+       ret
+; Total bytes of code 10)")
+                                .at(0);
+  EXPECT_EQ(loop.function, "Demo.Bench.Sum(Int32[])");
+  EXPECT_EQ(to_hex(loop.bytes), "034110ffca75f9");
 }
 
 TEST(Listings, BothInnerLoopsOfAnIrreducibleOneAreFound) {

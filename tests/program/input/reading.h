@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "flow/regions.h"
-#include "input/read.h"
+#include "program/flow/regions.h"
+#include "program/input/read.h"
 #include "testing.h"
 
 namespace cyclecast::testing {

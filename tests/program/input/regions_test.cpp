@@ -1,5 +1,5 @@
 // Which code is chosen, and what is said about the rest.
-#include "input/reading.h"
+#include "program/input/reading.h"
 
 namespace cyclecast::testing {
 namespace {

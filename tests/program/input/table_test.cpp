@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "input/tables/batch.h"
-#include "input/tables/labelled.h"
+#include "program/input/tables/batch.h"
+#include "program/input/tables/labelled.h"
 #include "testing.h"
 
 namespace cyclecast::testing {

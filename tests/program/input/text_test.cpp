@@ -1,5 +1,5 @@
 // Each form of text, as its tool prints it or people type it.
-#include "input/reading.h"
+#include "program/input/reading.h"
 
 namespace cyclecast::testing {
 namespace {
@@ -62,7 +62,7 @@ TEST(HexText, MistakesNameTheirPlace) {
       {"4801d84801", "in: byte offset 3: the instruction 4801 is cut off"},
       {"9006", "byte offset 1: invalid instruction"},
       {"90d51801c8", "byte offset 1: the instruction at the start of d51801c8 belongs to APX"},
-      {"c4e2f1b4c2", "AVX-IFMA"},
+      {"62f56d4858c1", "AVX10.2"},
       {"00000000: 9090  ..\n00000010: 9090  ..", "in:2: the offset does not follow"},
       {" \n", "in: no instructions"},
       {"\x48\x01\xd8", "--format raw"},
@@ -89,6 +89,7 @@ TEST(Assembly, DialectsGiveTheBytesOfTheirAssemblers) {
       {"1: dec %ecx\njnz 1b", "ffc975fc"},
       {"dec ecx\njnz $-2", "ffc975fc"},
       {"N = 2\n.macro twice r\n.rept N\ninc \\r\n.endr\n.endm\ntwice %eax", "ffc0ffc0"},
+      {"xchg %rsi, %rdi", "4887f7"},
       {"vaddps %ymm8, %ymm0, %ymm1", "c4c17c58c8"},
       {"mov eax, \u22121\n\x1b[31mnop\x1b[0m", "b8ffffffff90"},
       {"mov dword [rdi+8], 10h\nmov [rdi], byte 1010b\nfadd st0, st1", "c7470810000000c6070ad8c1"},

@@ -3,14 +3,14 @@
 
 #include <set>
 
-#include "input/objects/harvest.h"
-#include "input/reading.h"
+#include "program/input/objects/harvest.h"
+#include "program/input/reading.h"
 #include "support/files.h"
 
 namespace cyclecast::testing {
 namespace {
 
-constexpr const char* kernels = SOURCE_DIR "/tests/input/sources/kernels.cc";
+constexpr const char* kernels = SOURCE_DIR "/tests/program/input/sources/kernels.cc";
 
 class RealTools : public ::testing::Test {
  protected:

@@ -1,9 +1,9 @@
 // `record` on real programs, and the file that it writes.
-#include "recording/recording.h"
+#include "program/recording/recording.h"
 
 #include <regex>
 
-#include "recording/callgrind.h"
+#include "program/recording/callgrind.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "testing.h"
@@ -32,9 +32,9 @@ class Record : public ::testing::Test {
   Scratch scratch;
 };
 
-const recording::Function& function_called(const recording::Recording& run, std::string_view name) {
-  const auto found = std::ranges::find(run.functions, name, &recording::Function::symbol);
-  if (found == run.functions.end()) fail("no function {} was recorded", name);
+const flow::Function& function_called(const recording::Recording& run, std::string_view name) {
+  const auto found = std::ranges::find(run.code.functions, name, &flow::Function::symbol);
+  if (found == run.code.functions.end()) fail("no function {} was recorded", name);
   return *found;
 }
 
@@ -46,11 +46,11 @@ TEST_F(Record, CountsAnyCompilersProgramAndItsLibraries) {
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.out, run("echo 1000 | ./a.out").out);
     const recording::Recording recorded = result();
-    const recording::Block& block = function_called(recorded, "step").blocks.at(0);
+    const flow::Block& block = function_called(recorded, "step").blocks.at(0);
     EXPECT_EQ(block.count, 1000);
     EXPECT_EQ(block.code.back(), 0xc3);
-    EXPECT_EQ(block.lines.at(0).line, 2);
-    EXPECT_THAT(recorded.objects[function_called(recorded, "printf").object], HasSubstr("libc"));
+    EXPECT_EQ(block.instructions.at(0).place.line, 2);
+    EXPECT_THAT(function_called(recorded, "printf").object, HasSubstr("libc"));
     EXPECT_EQ(recorded.unread_instructions, 0);
   }
 }
@@ -73,7 +73,8 @@ TEST_F(Record, SaysWhyThereIsNoRecordingAndKeepsTheOldOne) {
   scratch.write("a.c", stepping_program);
   scratch.write("wide.c", R"(int main(void) { __asm__("vpaddd %zmm1, %zmm0, %zmm0"); })");
   scratch.write("crash.c", "int main(void) { return *(volatile int*)0; }");
-  scratch.write("run.json", "old");
+  const std::string old = R"({"format": "cyclecast-recording"})";
+  scratch.write("run.json", old);
   ASSERT_EQ(run("gcc a.c && gcc wide.c -o wide && gcc crash.c -o crash").status, 0);
   for (const auto& [command, cause] :
        {std::pair("cyclecast record -o run.json -- ./a.out </dev/null", "exited with status 3"),
@@ -86,7 +87,48 @@ TEST_F(Record, SaysWhyThereIsNoRecordingAndKeepsTheOldOne) {
     EXPECT_THAT(outcome.err, HasSubstr(cause));
   }
   EXPECT_EQ(run("cyclecast record -o a.out -- ./a.out").status, 1);
-  EXPECT_EQ(read_file(scratch.path("run.json")), "old");
+  EXPECT_EQ(read_file(scratch.path("run.json")), old);
+}
+
+TEST_F(Record, TheProgramRunsFromItsRealPathWithItsUsualEffects) {
+  scratch.write("state.db", "old");
+  EXPECT_EQ(run("clang-22 -O2 -g " + case_path("runs/beside.c") +
+                " && cyclecast record -o run.json -- ./a.out && cat results.txt state.db")
+                .out,
+            "saved\nresults\nnew state\n");
+
+  // Neither a program that a shell starts nor a library that it opens may stop valgrind.
+  scratch.write("bin/a.c", R"(#define _GNU_SOURCE
+    #include <dlfcn.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    int main(int argc, char** argv) {
+      Dl_info library;
+      dladdr(dlsym(dlopen("$ORIGIN/a.so", RTLD_NOW), "main"), &library);
+      printf("%s %s %s\n", argv[0], realpath("/proc/self/exe", 0), library.dli_fname);
+    })");
+  ASSERT_EQ(run("cd bin; clang-22 -g a.c -o where; clang-22 -g -shared -fPIC a.c -o a.so").err, "");
+  for (const std::string command : {"where", "sh -c bin/where"}) {
+    const Outcome outcome = run("PATH=$PATH:bin cyclecast record -o run.json -- " + command);
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_EQ(outcome.out, run("PATH=$PATH:bin " + command).out);
+  }
+}
+
+TEST_F(Record, ReplacesNeitherItsInputNorAFileThatTheProgramMade) {
+  EXPECT_EQ(run("cyclecast record -o run.json -- sh -c 'echo mine >run.json'").status, 1);
+  EXPECT_EQ(read_file(scratch.path("run.json")), "mine\n");
+  scratch.write("run.json", R"({"format": "cyclecast-recording"})");
+  EXPECT_THAT(run("cyclecast record -o run.json -- cat <run.json").err,
+              HasSubstr("a file that the command reads"));
+}
+
+TEST_F(Record, AnInterruptLeavesNothingBehind) {
+  EXPECT_EQ(run(R"(mkdir tmp; mkfifo started
+      TMPDIR=$PWD/tmp cyclecast record -o run.json -- sh -c 'echo >started; sleep 1000' &
+      read line <started; kill $!; wait $!; echo $?; ls -A . tmp)")
+                .out,
+            "143\n.:\nstarted\ntmp\n\ntmp:\n");
 }
 
 TEST(Callgrind, ReadsRelativeAddressesAndNumberedNames) {
@@ -103,7 +145,7 @@ TEST(Callgrind, ReadsRelativeAddressesAndNumberedNames) {
 }
 
 TEST(RecordingFile, Version1OpensWholeAndADamagedOneIsRefused) {
-  const std::string text = read_file(SOURCE_DIR "/tests/recording/version-1.json");
+  const std::string text = read_file(SOURCE_DIR "/tests/program/recording/version-1.json");
   const recording::Recording run = recording::read_recording(text, "sample");
   EXPECT_EQ(function_called(run, "step").blocks.at(0).count, 1000);
   const std::regex writer("\"written_by\".*");

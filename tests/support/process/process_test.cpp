@@ -1,7 +1,9 @@
-#include "process/process.h"
+#include "support/process/process.h"
 
 #include <csignal>
 
+#include "support/files.h"
+#include "support/process/temporary_folder.h"
 #include "testing.h"
 
 namespace cyclecast::testing {
@@ -43,10 +45,37 @@ TEST(Process, TakesItsChildrenAlongAtTheTimeLimit) {
 
 TEST(ProcessDeathTest, EndsWithItsChildrenWhenTheCallerIsKilled) {
   const Scratch scratch;
-  EXPECT_EXIT(
-      run_process(holder_of(scratch.path("lock"), fmt::format("kill -9 {}; wait", getpid()))),
-      ::testing::KilledBySignal(SIGKILL), "");
+  // The pause lets the caller tell the watchdog of its child, which nothing can do after SIGKILL.
+  EXPECT_EXIT(run_process(holder_of(scratch.path("lock"),
+                                    fmt::format("sleep 1; kill -9 {}; wait", getpid()))),
+              ::testing::KilledBySignal(SIGKILL), "");
   EXPECT_TRUE(is_released(scratch.path("lock")));
+}
+
+TEST(ProcessDeathTest, ASignalStopsTheChildrenAndRemovesTheTemporaryFolders) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+    for (const bool shares_streams : {false, true}) {
+      const Scratch scratch;
+      const auto interrupted = [&] {
+        std::signal(signal, SIG_DFL);
+        const TemporaryFolder folder(scratch.path("folder-"));
+        write_file_atomically(folder.path() / "below/file", "text");
+        const std::string script = fmt::format(
+            "exec 9>\"$0\"; flock 9; sh -c 'kill -{} {}; exec sleep 1000'; :", signal, getpid());
+        run_process({.arguments = {"sh", "-c", script, scratch.path("lock")},
+                     .shares_streams = shares_streams});
+      };
+      EXPECT_EXIT(interrupted(), ::testing::KilledBySignal(signal), "");
+      EXPECT_EQ(shell("cd " + scratch.path() + "; flock --nonblock lock ls").out, "lock\n");
+    }
+}
+
+TEST(ProcessDeathTest, AnIgnoredSignalStaysIgnored) {
+  const auto under_nohup = [] {
+    std::signal(SIGHUP, SIG_IGN);
+    std::exit(run_process({.arguments = {"sh", "-c", "kill -HUP $PPID $$; exit 7"}}).status);
+  };
+  EXPECT_EXIT(under_nohup(), ::testing::ExitedWithCode(7), "");
 }
 
 TEST(Process, AFailureNamesTheProgramAndTheCause) {

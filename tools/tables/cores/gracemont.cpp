@@ -1,11 +1,11 @@
-// The efficiency cores of hybrid CPUs: Gracemont, Crestmont and Skymont. "Intel" is Intel's
-// optimization manual and, for Skymont, its presentation of the core in 2024.
+// The efficiency cores of hybrid CPUs: Gracemont, Crestmont and Skymont. The size of a scheduler
+// includes the queue in front of it.
 #include "tables/cores/families.h"
 
 namespace cyclecast::tables {
 namespace {
 
-/// Intel's diagram of the execution ports.
+/// Chen's review quotes Intel's list of these ports.
 constexpr Ports gracemont_ports = {.alu = "p0 p1 p2 p3",
                                    .shift = "p0 p1 p2 p3",
                                    .multiply = "p1 p2",
@@ -31,7 +31,7 @@ constexpr Ports gracemont_ports = {.alu = "p0 p1 p2 p3",
                                    .load_bits = 128,
                                    .store_bits = 128};
 
-/// Intel gives only how many ports of each kind there are, so the names here are our own.
+/// Chen's diagram has as many ports of each kind. The names are our own.
 constexpr Ports skymont_ports = {.alu = "I0 I1 I2 I3 I4 I5 I6 I7",
                                  .shift = "I0 I1 I2 I3",
                                  .multiply = "I0 I1",
@@ -63,23 +63,51 @@ void add_gracemont(Cores& cores) {
   Core gracemont =
       successor_of(core_named(cores, "tremont"), "gracemont", "Gracemont", "uops-info/gracemont");
   // uops.info chains this core's vector forms through other instructions, whose bypass delay is in
-  // its figures: an addition reads 6, where Intel documents 3.
+  // its figures: an addition reads 6, and 3 on Crestmont.
   gracemont.vector_chains = "instlatx64/crestmont";
   gracemont.ports = gracemont_ports;
   gracemont.renamer.eliminates_zero_extension = true;               // uops.info.
-  gracemont.vector_load_latency = gracemont.wide_load_latency = 5;  // Intel.
-  cost::Parameters& core = gracemont.parameters;
-  core.rename_width = 5;            // Intel.
-  core.window = 256;                // Intel.
-  core.fuses_compares = 1;          // LLVM's tuning flags.
-  core.misprediction_penalty = 14;  // Agner Fog's guide to the microarchitectures.
-  core.indexed_load_latency = 1;    // Intel: a load takes 3 cycles only with a simple address.
-  core.stack_forwarding = core.loop_forwarding = 0;  // uops.info: a store and a load take no time.
+  gracemont.vector_load_latency = gracemont.wide_load_latency = 5;  // This is an estimate.
+  gracemont.set(chen_quote, {{&P::decode_width, 6},
+                             {&P::retire_width, 8},
+                             {&P::l1_kilobytes, 32},
+                             {&P::l2_kilobytes, 2048},
+                             {&P::l2_latency, 17}});
+  gracemont.set(chen_diagram, {{&P::scheduler_size, 15 + 3 * 16 + 42},
+                               {&P::memory_scheduler_size, 22 + 22},
+                               {&P::vector_scheduler_size, 56 + 35 + 18},
+                               {&P::integer_registers, 214 - 32},
+                               {&P::vector_registers, 207 - 32},
+                               {&P::load_queue, 80},
+                               {&P::store_queue, 50},
+                               {&P::l3_kilobytes, 30 * 1024}});
+  // Only a load from the start of a store is forwarded.
+  gracemont.set(chen_timing, {{&P::rename_width, 5},
+                              {&P::window, 256},
+                              {&P::load_latency, 3},
+                              {&P::indexed_load_latency, 1},
+                              {&P::split_load_latency, 8},
+                              {&P::same_chunk_store, 0.5},
+                              {&P::forwards_from_inside, 0},
+                              {&P::failed_forwarding, 11},
+                              {&P::failed_forwarding_interval, 11},
+                              {&P::tlb_entries, 48},
+                              {&P::l2_tlb_entries, 2048}});
+  // A store and a load of its data take no time.
+  gracemont.set(instruction_table, {{&P::stack_forwarding, 0}, {&P::loop_forwarding, 0}});
+  gracemont.set(
+      estimate,
+      {{&P::fuses_compares, 1}, {&P::misprediction_penalty, 14}, {&P::memory_latency, 300}});
 
   Core crestmont = successor_of(gracemont, "crestmont", "Crestmont", "instlatx64/crestmont");
   crestmont.llvm_cpu = "sierraforest";
   crestmont.cpus = {"sierraforest", "grandridge"};
-  crestmont.parameters.rename_width = 6;  // Intel.
+  crestmont.set(chen_diagram, {{&P::rename_width, 6},
+                               {&P::scheduler_size, 4 * 16 + 42},
+                               {&P::vector_scheduler_size, 57 + 38 + 22},
+                               {&P::store_queue, 48},
+                               {&P::l2_tlb_entries, 3072},
+                               {&P::l3_kilobytes, 24 * 1024}});
 
   Core skymont = successor_of(crestmont, "skymont", "Skymont", "instlatx64/skymont");
   skymont.llvm_cpu = "arrowlake-s";
@@ -87,13 +115,23 @@ void add_gracemont(Cores& cores) {
   skymont.ports = skymont_ports;
   // InstLatx64: a chain of these runs as fast as the renamer.
   skymont.renamer.additions = {"add r64, imm", "sub r64, imm", "add rax, imm", "sub rax, imm"};
-  skymont.parameters.renamed_sum_limit = 1024;  // This is Golden Cove's, for want of its own.
-  skymont.parameters.fetch_bytes = 64;  // Intel gives three clusters of 32, which never limit.
-  skymont.parameters.decode_width = 9;  // Intel.
-  skymont.parameters.rename_width = 8;  // Intel.
-  skymont.parameters.window = 416;      // Intel.
-  skymont.parameters.load_latency = 4;  // InstLatx64.
-  skymont.parameters.indexed_load_latency = 0;
+  skymont.set(chen_diagram, {{&P::decode_width, 9},
+                             {&P::micro_op_queue, 96},
+                             {&P::rename_width, 8},
+                             {&P::window, 416},
+                             {&P::retire_width, 16},
+                             {&P::l2_kilobytes, 4096}});
+  skymont.set(instruction_table, {{&P::load_latency, 4}});
+  skymont.set(estimate, {{&P::renamed_sum_limit, 1024},
+                         {&P::fetch_bytes, 64},
+                         {&P::indexed_load_latency, 0},
+                         {&P::scheduler_size, 170},
+                         {&P::memory_scheduler_size, 70},
+                         {&P::vector_scheduler_size, 150},
+                         {&P::integer_registers, 240},
+                         {&P::vector_registers, 250},
+                         {&P::load_queue, 114},
+                         {&P::store_queue, 56}});
   cores.insert(cores.end(), {gracemont, crestmont, skymont});
 }
 

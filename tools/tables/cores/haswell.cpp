@@ -1,10 +1,10 @@
-// Haswell and Broadwell. "Intel" is Intel's optimization manual.
+// Haswell and Broadwell.
 #include "tables/cores/families.h"
 
 namespace cyclecast::tables {
 namespace {
 
-/// Intel's table of dispatch ports and execution stacks.
+/// uops.info shows these ports.
 constexpr Ports haswell_ports = {.alu = "p0 p6 p1 p5",
                                  .shift = "p0 p6",
                                  .multiply = "p1",
@@ -37,14 +37,26 @@ void add_haswell(Cores& cores) {
   haswell.fitted_like = "haswell";
   haswell.ports = haswell_ports;
   haswell.renamer.false_dependences = {"popcnt", "lzcnt", "tzcnt"};  // LLVM's tuning flags.
-  cost::Parameters& core = haswell.parameters;
-  core.window = 192;       // Intel.
-  core.loop_rounding = 0;  // Abel and Reineke, uiCA: the loop buffer unrolls short loops.
-  // uops.info: an indexed address now splits only an instruction of three operands.
-  core.indexed_store_slots = core.indexed_two_operand_slots = 0;
+  haswell.set(downs, {{&P::window, 192},
+                      {&P::load_queue, 72},
+                      {&P::store_queue, 42},
+                      {&P::integer_registers, 168 - 32},
+                      {&P::vector_registers, 168 - 32}});
+  // The loop buffer unrolls short loops, so their last rename group is filled too.
+  haswell.set(downs, {{&P::loop_rounding, 0}});
+  haswell.set(llvm_schedule, {{&P::scheduler_size, 60}});
+  haswell.set(instruction_table, {{&P::simple_adc_zero, 1}});
+  // An indexed address now splits only an instruction of three operands.
+  haswell.set(estimate, {{&P::indexed_store_slots, 0},
+                         {&P::indexed_two_operand_slots, 0},
+                         {&P::l2_tlb_entries, 1024},
+                         {&P::l3_latency, 36}});
 
   Core broadwell = successor_of(haswell, "broadwell", "Broadwell", "uops-info/broadwell");
   broadwell.fitted_like = "haswell";
+  // Every adc is now one micro-op.
+  broadwell.set(instruction_table, {{&P::simple_adc_zero, 0}});
+  broadwell.set(estimate, {{&P::scheduler_size, 64}, {&P::l2_tlb_entries, 1536}});
   cores.insert(cores.end(), {haswell, broadwell});
 }
 

@@ -1,10 +1,10 @@
-// Lion Cove, in Arrow Lake and Lunar Lake. "Intel" is Intel's presentation of the core in 2024.
+// Lion Cove, in Arrow Lake and Lunar Lake.
 #include "tables/cores/families.h"
 
 namespace cyclecast::tables {
 namespace {
 
-/// Intel's diagram of the integer and vector schedulers.
+/// Chen's diagram has these units, and the names of all but the vector ports.
 constexpr Ports lion_cove_ports = {.alu = "p1 p3 p5 p0 p2 p4",
                                    .shift = "p1 p3 p5",
                                    .multiply = "p1 p3 p5",
@@ -39,15 +39,25 @@ void add_lion_cove(Cores& cores) {
   // InstLatx64: a chain of lea takes a cycle for each again.
   std::erase_if(lion.renamer.additions,
                 [](std::string_view form) { return form.starts_with("lea"); });
-  lion.vector_load_latency = 5;  // The first cache is a cycle quicker than Redwood Cove's.
+  // These are estimates: the first cache is a cycle quicker than Redwood Cove's.
+  lion.vector_load_latency = 5;
   lion.wide_load_latency = 6;
-  cost::Parameters& core = lion.parameters;
-  core.predecode_width = core.decode_width = 8;  // Intel.
-  core.op_cache_width = 12;                      // Intel.
-  core.op_cache_size = 5250;                     // Intel.
-  core.rename_width = 8;                         // Intel.
-  core.window = 576;                             // Intel.
-  core.load_latency = 4;                         // Intel, and InstLatx64.
+  lion.set(chen_diagram, {{&P::decode_width, 8},
+                          {&P::op_cache_width, 12},
+                          {&P::rename_width, 8},
+                          {&P::window, 576},
+                          {&P::retire_width, 12},
+                          {&P::load_latency, 4},
+                          {&P::l1_kilobytes, 48},
+                          {&P::l2_kilobytes, 2560},
+                          {&P::l2_latency, 17},
+                          {&P::tlb_entries, 128}});
+  lion.set(estimate, {{&P::predecode_width, 8},
+                      {&P::op_cache_size, 5250},
+                      {&P::scheduler_size, 97},
+                      {&P::vector_scheduler_size, 114},
+                      {&P::vector_registers, 370},
+                      {&P::l3_kilobytes, 12 * 1024}});
   cores.push_back(lion);
 }
 

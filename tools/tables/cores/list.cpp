@@ -30,14 +30,9 @@ Core successor_of(const Core& core, std::string_view name, std::string_view titl
   next.cpus = next.nearest_to = {};
   next.llvm_cpu = next.vector_chains = next.fitted_like = "";
   next.correct = nullptr;
+  next.amend = nullptr;
+  next.parameter_layers.clear();
   return next;
-}
-
-void set_forwarding(cost::Parameters& core, float integer, float vector, float failed) {
-  core.integer_forwarding = core.stack_forwarding = integer;
-  core.loop_forwarding = core.unrolled_forwarding = integer;
-  core.vector_forwarding = vector;
-  core.failed_forwarding = failed;
 }
 
 }  // namespace cyclecast::tables

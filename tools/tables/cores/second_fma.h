@@ -1,5 +1,5 @@
 // Intel's server chips have a second unit for 512-bit arithmetic, on port 5, which the measured
-// desktop chips lack (Intel's optimization manual).
+// desktop chips lack (Chen's review of Golden Cove quotes Intel on it).
 #pragma once
 
 #include <regex>

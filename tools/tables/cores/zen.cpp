@@ -1,12 +1,11 @@
-// Zen and Zen 2. "AMD" is AMD's software optimization guide for family 17h, and "Fog" is Agner
-// Fog's guide to the microarchitectures.
+// Zen and Zen 2. The size of the vector scheduler includes the queue in front of it.
 #include "tables/cores/families.h"
 #include "tables/cores/plain_core.h"
 
 namespace cyclecast::tables {
 namespace {
 
-/// AMD's table of the floating-point pipes, and its diagram of the integer units.
+/// Chen's diagram has these units, after AMD's optimization guide.
 constexpr Ports zen_ports = {.alu = "ALU0 ALU3 ALU1 ALU2",
                              .shift = "ALU1 ALU2 ALU0 ALU3",
                              .multiply = "ALU1",
@@ -31,49 +30,82 @@ constexpr Ports zen_ports = {.alu = "ALU0 ALU3 ALU1 ALU2",
                              .load_bits = 128,
                              .store_bits = 128};
 
-cost::Parameters zen_parameters() {
-  cost::Parameters core = plain_core(4, 192);  // AMD.
-  core.fetch_bytes = 32;                       // AMD.
-  core.op_cache_width = 8;                     // AMD.
-  core.op_cache_size = 2048;                   // AMD.
-  core.unrolled_from_op_cache = 1;
-  core.taken_branch = 1;            // Fog.
-  core.misprediction_penalty = 18;  // AMD.
-  core.fuses_compares = 1;          // AMD.
-  core.rename_width = 5;            // Fog: six micro-ops, but only five instructions.
-  core.bypass = 1;                  // AMD.
-  core.load_latency = 4;            // AMD.
-  core.indexed_load_latency = 1;    // AMD: a complex address takes a cycle more.
-  core.plain_sum_saving = 1;    // AMD: only a scale, or all three parts, make an address complex.
-  core.load_chunk = 32;         // AMD.
-  core.split_load_latency = 1;  // AMD.
-  set_forwarding(core, 7, 9, 22);  // Fog.
+Core zen() {
+  Core core = {.name = "znver1",
+               .title = "Zen",
+               .nearest_to = {"k8", "k8-sse3", "opteron", "opteron-sse3", "athlon64",
+                              "athlon64-sse3", "athlon-fx", "amdfam10", "btver1", "bdver4"},
+               .measurements = "uops-info/znver1",
+               .is_amd = true,
+               .vector_load_latency = 7,  // Chen's diagram.
+               .wide_load_latency = 7,
+               .ports = zen_ports};
+  make_plain(core, chen_diagram, 4, 192);
+  core.set(chen_diagram, {{&P::fetch_bytes, 32},
+                          {&P::op_cache_width, 8},
+                          {&P::op_cache_size, 2048},
+                          {&P::retire_width, 8},
+                          {&P::scheduler_size, 4 * 14},
+                          {&P::memory_scheduler_size, 2 * 14},
+                          {&P::integer_registers, 168 - 38},
+                          {&P::vector_registers, 160 - 32},
+                          {&P::store_queue, 44},
+                          {&P::l1_kilobytes, 32},
+                          {&P::l2_kilobytes, 512},
+                          {&P::l3_kilobytes, 8192},
+                          {&P::l2_latency, 12},
+                          {&P::tlb_entries, 64},
+                          {&P::l2_tlb_entries, 1536}});
+  // This reproduces two loops that were timed on a Zen 3, one of which crowds the multiplier.
+  core.set(estimate, {{&P::binds_in_turn, 1}, {&P::binds_memory_ports, 0}});
+  core.set(chen_timing, {{&P::rename_width, 5}, {&P::load_latency, 4}});
+  // Only a scale, or all three parts, make an address take a cycle more.
+  core.set(estimate, {{&P::indexed_load_latency, 1}, {&P::plain_sum_saving, 1}});
+  core.set(estimate, {{&P::unrolled_from_op_cache, 1},
+                      {&P::micro_op_queue, 72},
+                      {&P::taken_branch, 1},
+                      {&P::inner_taken_branch, 2},
+                      {&P::misprediction_penalty, 18},
+                      {&P::fuses_compares, 1},
+                      {&P::vector_scheduler_size, 36 + 64},
+                      {&P::load_queue, 44 + 72},
+                      {&P::bypass, 1},
+                      {&P::load_chunk, 32},
+                      {&P::split_load_latency, 1},
+                      {&P::l3_latency, 39},
+                      {&P::memory_latency, 300}});
+  core.set_forwarding(estimate, 7, 9, 22);
+  return core;
+}
+
+Core zen2(const Core& zen) {
+  Core core = successor_of(zen, "znver2", "Zen 2", "uops-info/znver2");
+  // Chen: the data paths are twice as wide, and stores have a third address unit.
+  core.ports.vector_bits = core.ports.load_bits = core.ports.store_bits = 256;
+  core.ports.store_address = core.ports.vector_store_address = "AGU0 AGU1 AGU2";
+  core.set(chen_diagram, {{&P::op_cache_size, 4096},
+                          {&P::window, 224},
+                          {&P::misprediction_penalty, 16},
+                          {&P::l3_kilobytes, 16 * 1024},
+                          {&P::l2_tlb_entries, 2048}});
+  core.set(chen_timing, {{&P::rename_width, 5},
+                         {&P::scheduler_size, 64},
+                         {&P::memory_scheduler_size, 28},
+                         {&P::vector_scheduler_size, 100},
+                         {&P::integer_registers, 132},
+                         {&P::vector_registers, 144},
+                         {&P::load_queue, 116},
+                         {&P::store_queue, 48}});
+  // Memory is renamed.
+  core.set(estimate, {{&P::stack_forwarding, 0}, {&P::loop_forwarding, 0}});
   return core;
 }
 
 }  // namespace
 
 void add_zen(Cores& cores) {
-  const Core zen = {.name = "znver1",
-                    .title = "Zen",
-                    .nearest_to = {"k8", "k8-sse3", "opteron", "opteron-sse3", "athlon64",
-                                   "athlon64-sse3", "athlon-fx", "amdfam10", "btver1", "bdver4"},
-                    .measurements = "uops-info/znver1",
-                    .is_amd = true,
-                    .parameters = zen_parameters(),
-                    .vector_load_latency = 7,  // AMD.
-                    .wide_load_latency = 7,
-                    .ports = zen_ports};
-
-  Core zen2 = successor_of(zen, "znver2", "Zen 2", "uops-info/znver2");
-  // AMD: the data paths are twice as wide, and stores have a third address unit.
-  zen2.ports.vector_bits = zen2.ports.load_bits = zen2.ports.store_bits = 256;
-  zen2.ports.store_address = zen2.ports.vector_store_address = "AGU0 AGU1 AGU2";
-  zen2.parameters.op_cache_size = 4096;  // AMD.
-  zen2.parameters.window = 224;          // AMD.
-  zen2.parameters.stack_forwarding = zen2.parameters.loop_forwarding =
-      0;  // Fog: memory is renamed.
-  cores.insert(cores.end(), {zen, zen2});
+  cores.push_back(zen());
+  cores.push_back(zen2(cores.back()));
 }
 
 }  // namespace cyclecast::tables

@@ -1,11 +1,11 @@
-// Zen 3 and Zen 4. "AMD" is AMD's software optimization guide for each.
+// Zen 3 and Zen 4.
 #include "tables/cores/families.h"
 
 namespace cyclecast::tables {
 namespace {
 
-/// AMD's table of the floating-point pipes, and its diagram of the integer units. Of three memory
-/// operations a cycle, two may be stores or vector loads, and one may be a vector store.
+/// uops.info shows the vector ports, and Chen's diagram the others. Of three memory operations a
+/// cycle, two may be stores or vector loads, and one may be a vector store.
 constexpr Ports zen3_ports = {.alu = "ALU0 ALU3 ALU1 ALU2",
                               .shift = "ALU1 ALU2",
                               .multiply = "ALU1",
@@ -36,25 +36,47 @@ void add_zen3(Cores& cores) {
   Core zen3 = successor_of(core_named(cores, "znver2"), "znver3", "Zen 3", "uops-info/znver3");
   zen3.fitted_like = "znver3";
   zen3.ports = zen3_ports;
-  cost::Parameters& core = zen3.parameters;
-  core.rename_width = 6;                     // AMD.
-  core.window = 256;                         // AMD.
-  core.misprediction_penalty = 13;           // AMD.
-  core.fuses_counts = core.fuses_logic = 1;  // AMD.
-  core.load_chunk = 64;                      // AMD.
-  core.store_chunk = 32;                     // AMD.
-  core.same_chunk_store = 0.5;               // AMD: two stores a cycle.
-  core.narrow_store_interval = 5;            // This was timed on a Zen 3.
-  // Two loops that crowd the multiplier took more than this share when timed on a Zen 3.
-  core.blind_port_share = 0.85;
+  // Addresses share the four integer schedulers.
+  zen3.set(chen_diagram, {{&P::window, 256},
+                          {&P::misprediction_penalty, 13},
+                          {&P::scheduler_size, 4 * 24},
+                          {&P::memory_scheduler_size, 0},
+                          {&P::vector_scheduler_size, 64 + 2 * 32},
+                          {&P::integer_registers, 192 - 38},
+                          {&P::vector_registers, 160 - 16},
+                          {&P::load_queue, 116},
+                          {&P::store_queue, 64},
+                          {&P::same_chunk_store, 0.5},
+                          {&P::inner_taken_branch, 1},
+                          {&P::l3_kilobytes, 32 * 1024},
+                          {&P::l2_latency, 12},
+                          {&P::l3_latency, 46}});
+  zen3.set(chen_timing, {{&P::rename_width, 6}, {&P::load_latency, 4}});
+  zen3.set(own_timing, {{&P::narrow_store_interval, 5}});
+  zen3.set(estimate, {{&P::fuses_counts, 1},
+                      {&P::fuses_logic, 1},
+                      {&P::op_cache_window, 64},
+                      {&P::load_chunk, 64},
+                      {&P::store_chunk, 32}});
 
   Core zen4 = successor_of(zen3, "znver4", "Zen 4", "uops-info/znver4");
   zen4.ports.vector_multiply = "FP0 FP1";  // uops.info.
-  zen4.renamer.false_dependences = {"compress", "expand", "pcompress",
-                                    "pexpand"};  // LLVM's tuning flags.
-  zen4.parameters.op_cache_width = 9;            // AMD.
-  zen4.parameters.op_cache_size = 6912;          // AMD.
-  zen4.parameters.window = 320;                  // AMD.
+  // LLVM's tuning flags.
+  zen4.renamer.false_dependences = {"compress", "expand", "pcompress", "pexpand"};
+  zen4.set(chen_diagram, {{&P::op_cache_width, 9},
+                          {&P::op_cache_size, 6912},
+                          {&P::window, 320},
+                          {&P::integer_registers, 224 - 38},
+                          {&P::vector_registers, 192 - 32},
+                          {&P::load_queue, 136},
+                          {&P::l2_kilobytes, 1024},
+                          {&P::l2_latency, 14},
+                          {&P::l3_latency, 50},
+                          {&P::tlb_entries, 72},
+                          {&P::l2_tlb_entries, 3072}});
+  zen4.set(estimate, {{&P::micro_op_queue, 144}});
+  // An aligned store of 512 bits fills two chunks, and takes 2 cycles.
+  zen4.set(instruction_table, {{&P::split_store, 1}});
   cores.insert(cores.end(), {zen3, zen4});
 }
 

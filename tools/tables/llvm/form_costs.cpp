@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "tables/renaming.h"
+#include "x86/features.h"
 
 namespace cyclecast::tables {
 namespace {
@@ -123,8 +124,10 @@ void add_renaming(const Sample& sample, const Core& core, const LlvmCpu& cpu, Fo
 LlvmCosts extract_costs(const LlvmTable& table, const Core& core, const LlvmCpu& cpu,
                         const Samples& samples) {
   Extractor extractor(table);
+  const Sample nop("nop", {0x90});
   for (const Sample& sample : samples) {
-    FormCost cost = extractor.cost_of(sample);
+    // LLVM cannot decode the reserved nop.
+    FormCost cost = extractor.cost_of(x86::is_reserved_nop(sample.decoded.info) ? nop : sample);
     add_renaming(sample, core, cpu, cost);
     extractor.table().costs.push_back(cost);
   }

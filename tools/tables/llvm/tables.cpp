@@ -33,7 +33,8 @@ std::string table_text(std::string_view name, const Core& core, const LlvmCosts&
                        std::span<const x86::FormId> like) {
   cost::CpuModel model(table.ports, table.groups);
   model.identity = {std::string(name), std::string(cost::llvm_source)};
-  model.parameters = core.parameters;
+  core.describe(model);
+  model.parameter_layers.clear();  // The table may serve other cores than this one.
   for (std::size_t port = 0; port < table.ports.size(); ++port)
     if (table.ports[port] == "Serial" || table.ports[port].find("Div") != std::string::npos)
       model.held_units |= cost::PortSet{1} << port;
@@ -50,7 +51,7 @@ FeatureSet write_catalogue(const Samples& samples, std::span<const x86::FormId> 
   FeatureSet needed;
   for (std::size_t form = 0; form < samples.size(); ++form) {
     const Sample& sample = samples[form];
-    const std::string needs = x86::needed_features(sample.decoded.info);
+    const std::string needs = x86::needed_features(sample.decoded);
     forms += fmt::format("{}\t{}\t{}\t{}\n", sample.name, needs, to_hex(sample.bytes), like[form]);
     for (std::string_view rest = needs; !rest.empty();) needed.emplace(take_field(rest, '+'));
   }

@@ -17,8 +17,10 @@
 namespace cyclecast::tables {
 namespace {
 
-/// LLVM writes "p01" for Golden Cove's port 1, and "p23a" and "p23b" for Sandy Bridge's 2 and 3.
+/// LLVM writes "p01" for Golden Cove's port 1, and "p23a" and "p23b" for Sandy Bridge's 2 and 3. It
+/// also has Golden Cove's ports 10 and 11 the other way round.
 std::string intel_name(std::string port) {
+  if (port == "p10" || port == "p11") return port == "p10" ? "p11" : "p10";
   if (port.starts_with("p23") && port.size() == 4) return port.back() == 'a' ? "p2" : "p3";
   return port.starts_with("p0") && port.size() == 3 ? port.erase(1, 1) : port;
 }
@@ -121,6 +123,11 @@ class Drafter {
 
   /// InstLatx64 times one of cmov's conditions, for example, and the others follow that.
   void follow_peer(x86::FormId form) {
+    if (const auto older = older_multiply_add(samples_[form]);
+        older && measurements_[*older] && !measurements_[form]) {
+      drafts_[form] = drafts_[*older];
+      return mark_known(form, Layer::inferred);
+    }
     const auto peers = measured_.find(kind_of(form));
     if (measurements_[form] || peers == measured_.end()) return;
     const auto shared_start = [](std::string_view a, std::string_view b) {
@@ -237,6 +244,9 @@ class Drafter {
     if (draft.operation.empty() && cost.latency > 0 && sample.instruction.written != 0 &&
         !sample.touches_memory())
       draft.operation = {{ports_in(general_list(sample, core_.ports)), 1}};
+    if (core_.amend) core_.amend(sample, draft);
+    cost.has_measured_ports =
+        measurements_[form] && has_ports_of(*measurements_[form], sample, core_, draft.operation);
     cost.domain = domain_of(sample, cost);
     if (core_.parameters.adder_bypass > 0 && unit_of(sample) == Unit::fp_add && cost.latency == 2)
       cost.domain = cost::Domain::adder;

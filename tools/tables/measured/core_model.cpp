@@ -118,7 +118,7 @@ cost::CpuModel core_model(const Core& core, const Samples& samples, const Drafts
 
   cost::CpuModel model(numbering.names, numbering.groups);
   model.identity = {std::string(core.name), std::string(cost::shipped_source)};
-  model.parameters = core.parameters;
+  core.describe(model);
   model.held_units = numbering.set_of({held_units.begin(), held_units.end()});
   for (const auto& [form, cost] : costs) model.assign(form, model.add_row(cost));
   for (const auto& [kind, uses] : extra_work) model.assign(kind, uses);

@@ -111,8 +111,10 @@ Measurement measurement_of(const Sample& sample, std::vector<Row> rows) {
       measurement.second_chain = std::round(*row.latency);
     else if (row.latency.value_or(0) >= least_chain)
       chains.push_back(std::round(*row.latency));
+    // `sbb r, r` breaks the chain through its register, but not that through the carry.
     const bool is_chained = chains_by_itself(sample) && !sample.is_like({"div", "idiv"}) &&
-                            row.latency >= least_chain && row.throughput >= 0.7F * *row.latency;
+                            (row.latency >= least_chain || sample.is_like({"sbb"})) &&
+                            row.latency && row.throughput >= 0.7F * *row.latency;
     if (row.throughput && !is_chained)
       measurement.throughput =
           std::min(measurement.throughput.value_or(*row.throughput), *row.throughput);

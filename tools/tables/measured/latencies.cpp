@@ -92,8 +92,8 @@ float Latencies::of_division(const Range& range, const Measurement& measurement,
                              const Sample& sample) const {
   if (unit_of(sample) == Unit::fp_divide) {
     // The chain that keeps the values fixed adds a bypass delay, which a plain estimate shows too.
-    const std::optional<Range> estimate = range_of("rsqrtps xmm, xmm");
-    const float bypass = estimate && range.most_is_bound ? estimate->most - estimate->least : 0;
+    const std::optional<Range> of_rsqrt = range_of("rsqrtps xmm, xmm");
+    const float bypass = of_rsqrt && range.most_is_bound ? of_rsqrt->most - of_rsqrt->least : 0;
     return std::max(std::floor(range.most - bypass), std::ceil(range.least - bypass));
   }
   constexpr float widest_ordinary_range = 2.2;

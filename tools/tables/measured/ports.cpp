@@ -103,13 +103,17 @@ void choose_operation(float cycles, const Sample& sample, const Core& core, Draf
     if (is_slow) draft.hold = cycles;
   }
   draft.operation = {*work};
-  if (const float others = std::min(micro_ops, std::floor(cycles * any.size())) - work->count;
-      others > 0)
+  // No scheduler keeps every port busy, so microcode that did would be slower than it was timed.
+  constexpr float busiest_under_microcode = 0.75;
+  const float room = cycles * any.size() * (draft.hold > 0 ? busiest_under_microcode : 1);
+  if (const float others = std::min(micro_ops, std::floor(room)) - work->count; others > 0)
     draft.operation.push_back({any, others});
 }
 
 /// The timing of these shows the front end or a chain, which the model works out for itself.
-bool has_misleading_throughput(const Sample& sample) {
+bool has_misleading_throughput(const Measurement& measurement, const Sample& sample) {
+  if (sample.is_like({"loop"}))
+    return measurement.micro_ops <= 2;  // Microcode is slower than both.
   return sample.instruction.has(x86::conditional_jump | x86::always_jumps | x86::changes_length) ||
          sample.names("imm64") || sample.names(" al") || sample.names(" ax") ||
          sample.names(" eax") || sample.names(" rax") ||
@@ -193,6 +197,15 @@ Works access_of(const Sample& sample, const Core& core) {
   return works;
 }
 
+bool has_ports_of(const Measurement& measurement, const Sample& sample, const Core& core,
+                  const Works& operation) {
+  if (!measurement.ports || measurement.layer != Layer::measured) return false;
+  Works measured = parse_ports(*measurement.ports);
+  remove_access(sample, core, measured);
+  // A unit that works in several passes has more work than micro-ops, but on the same ports.
+  return std::ranges::equal(measured, operation, {}, &Work::ports, &Work::ports);
+}
+
 void apply_ports(const Measurement& measurement, const Sample& sample, const Core& core,
                  Draft& draft) {
   const float width = core.parameters.rename_width;
@@ -208,7 +221,7 @@ void apply_ports(const Measurement& measurement, const Sample& sample, const Cor
     draft.operation = {{ports_in(core.ports.branch), 1}};
   const bool had_hold = draft.hold > 0 && !measurement.micro_ops && !draft.cost.is_placeholder;
   if (has_ports || measurement.throughput) draft.hold = 0;
-  if (!measurement.throughput || has_misleading_throughput(sample)) return;
+  if (!measurement.throughput || has_misleading_throughput(measurement, sample)) return;
 
   const float cycles = *measurement.throughput;
   if (!measurement.micro_ops)
@@ -218,7 +231,10 @@ void apply_ports(const Measurement& measurement, const Sample& sample, const Cor
   const bool is_too_slow = exceeds(of_ports, cycles);
   const bool is_too_quick = exceeds(cycles, std::max(of_ports, of_rest));
   if (sample.touches_memory()) {
-    if (is_too_slow && (!has_ports || core.is_amd)) choose_operation(cycles, sample, core, draft);
+    // The micro-ops of a sibling's microcode were spread to suit that core's throughput.
+    const bool has_siblings_microcode = had_hold && core.is_amd && sample.gathers_or_scatters();
+    if ((is_too_slow && (!has_ports || core.is_amd)) || has_siblings_microcode)
+      choose_operation(cycles, sample, core, draft);
     // Plain loads and stores are timed on one address, which has limits of its own.
     const bool is_plain = !sample.gathers_or_scatters() && !is_divider(unit_of(sample));
     if (is_too_quick &&

@@ -22,6 +22,10 @@ float cycles_of(const Works& works);
 /// The work of the form's loads and stores.
 Works access_of(const Sample& sample, const Core& core);
 
+/// Whether the operation is on just the ports that the measurement gives.
+bool has_ports_of(const Measurement& measurement, const Sample& sample, const Core& core,
+                  const Works& operation);
+
 /// Makes the draft's operation, hold and micro-ops agree with the measurement.
 void apply_ports(const Measurement& measurement, const Sample& sample, const Core& core,
                  Draft& draft);

@@ -39,6 +39,11 @@ std::optional<x86::FormId> register_form(const Sample& sample) {
   return std::nullopt;
 }
 
+std::optional<x86::FormId> older_multiply_add(const Sample& sample) {
+  if (!sample.decoded.newer || !sample.is_like({"pdp", "pmadd52"})) return std::nullopt;
+  return other_form(sample.name, sample.decoded.mnemonic(), "vpdpwssd");
+}
+
 std::optional<x86::FormId> constant_shift(const Sample& sample) {
   return other_form(sample.name, ", cl", ", imm8");
 }

@@ -16,4 +16,8 @@ std::optional<x86::FormId> register_form(const Sample& sample);
 /// "shl r64, imm8" for "shl r64, cl".
 std::optional<x86::FormId> constant_shift(const Sample& sample);
 
+/// For AVX-IFMA and the later dot products, AVX-VNNI's form with the same operands. They take the
+/// same time on every core on which both were measured.
+std::optional<x86::FormId> older_multiply_add(const Sample& sample);
+
 }  // namespace cyclecast::tables

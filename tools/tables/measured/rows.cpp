@@ -5,9 +5,9 @@
 
 #include <regex>
 
-#include "input/tables/csv.h"
-#include "process/process.h"
+#include "program/input/tables/csv.h"
 #include "support/error.h"
+#include "support/process/process.h"
 #include "x86/forms.h"
 
 namespace cyclecast::tables {

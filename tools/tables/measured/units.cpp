@@ -18,13 +18,14 @@ Unit integer_unit(const Sample& sample) {
 Unit unit_of(const Sample& sample) {
   if (!sample.instruction.has(x86::vector)) return integer_unit(sample);
   if (sample.is_like({"div", "sqrt", "fdiv", "fidiv", "fsqrt"})) return Unit::fp_divide;
-  if (sample.is_like({"cvt", "round", "rndscale", "reduce"})) return Unit::convert;
+  if (sample.is_like({"cvt", "bcstne", "round", "rndscale", "reduce"})) return Unit::convert;
   if (sample.leaves_vectors()) return Unit::to_integer;
   if (sample.is_like({"add", "sub", "hadd", "hsub", "fadd", "fsub"})) return Unit::fp_add;
   if (sample.is_like({"mul", "fm", "fnm", "fcm", "dp", "min", "max", "cmp", "rcp", "rsqrt",
                       "scalef", "get", "range", "fixup"}))
     return Unit::fp_multiply;
-  if (sample.is_like({"pmul", "pmadd", "pdp", "psad", "pclmul", "aes", "gf2p8", "sha", "plzcnt"}))
+  if (sample.is_like({"pmul", "pmadd", "pdp", "psad", "pclmul", "aes", "gf2p8", "sha", "sm3", "sm4",
+                      "plzcnt"}))
     return Unit::vector_multiply;
   if (sample.is_like({"pslldq",  "psrldq",    "pshuf",      "shuf",   "perm",   "punpck", "unpck",
                       "pack",    "palign",    "align",      "pins",   "ins",    "extr",   "pextr",

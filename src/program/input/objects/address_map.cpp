@@ -1,4 +1,4 @@
-#include "input/objects/address_map.h"
+#include "program/input/objects/address_map.h"
 
 #include <llvm/Support/DataExtractor.h>
 
@@ -27,8 +27,8 @@ class AddressMapDecoder {
   void decode(std::vector<AddressMap>& maps) {
     while (offset_ < data_.size()) {
       AddressMap map = function();
-      const bool is_dropped = !map.blocks.empty() && map.extents[0].section == 0 &&
-                              file_.object().isRelocatableObject();
+      const bool is_dropped =
+          !map.blocks.empty() && map.blocks[0].section == 0 && file_.object().isRelocatableObject();
       if (has(frequencies) && has(probabilities) && !map.blocks.empty() && !is_dropped)
         maps.push_back(std::move(map));
     }
@@ -83,43 +83,38 @@ class AddressMapDecoder {
     if (relocation != relocated_.end()) start = relocation->second;
     auto [section, end] = start;
     for (std::uint64_t left = number(); left > 0; --left) {
-      MappedBlock& block = map.blocks.emplace_back();
-      block.id = number();
-      block.address = end + number();
+      const std::uint64_t id = number(), address = end + number();
       std::uint64_t size = 0;
       for (std::uint64_t sites = has(calls) ? number() : 0; sites > 0; --sites) size += number();
       size += number();
       constexpr std::uint64_t tail_call = 2, landing_pad = 4;
       const std::uint64_t traits = number();
       if (has(hashes)) fixed(8);
-      block.catches = (traits & landing_pad) != 0;
-      map.extents.push_back({section, size, (traits & tail_call) != 0});
-      end = block.address + size;
+      map.blocks.push_back(
+          {id, section, address, size, (traits & tail_call) != 0, (traits & landing_pad) != 0});
+      end = address + size;
     }
   }
 
   void read_flow(AddressMap& map) {
     std::map<std::uint64_t, std::uint32_t> index_of;
-    for (const MappedBlock& block : map.blocks)
+    for (const AddressMap::Entry& block : map.blocks)
       if (!index_of.emplace(block.id, index_of.size()).second) damaged("two blocks share a number");
     constexpr double certain = 1U << 31;
-    for (MappedBlock& block : map.blocks) {
-      if (has(frequencies)) block.frequency = number();
+    for (AddressMap::Entry& block : map.blocks) {
+      if (has(frequencies)) block.frequency = std::max<double>(number(), 1);
       for (std::uint64_t left = has(probabilities) ? number() : 0; left > 0; --left) {
         const auto next = index_of.find(number());
         if (next == index_of.end()) damaged("an edge leads to no block");
-        block.successors.push_back({next->second, std::min(1.0, number() / certain)});
+        block.successors.emplace_back(next->second, std::min(1.0, number() / certain));
       }
     }
     if (map.blocks.empty()) return;
     // The hottest block is scaled to about 2^54, so the entry is this small only in a deep nest.
-    constexpr double least_precise = 1000;
-    const double calls_made = std::max(map.blocks[0].frequency, 1.0);
+    constexpr double least_precise = 1000, near_the_top = 1e15;
     map.is_saturated =
-        calls_made < least_precise &&
-        std::ranges::any_of(
-            map.blocks, [](const MappedBlock& block) { return block.frequency > 1e15; });
-    for (MappedBlock& block : map.blocks) block.frequency /= calls_made;
+        map.blocks[0].frequency < least_precise &&
+        std::ranges::max(map.blocks, {}, &AddressMap::Entry::frequency).frequency > near_the_top;
   }
 
   const ElfFile& file_;

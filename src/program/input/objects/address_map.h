@@ -2,21 +2,24 @@
 // out. LLVM's own decoder trusts the counts in it, and so runs out of memory on a damaged one.
 #pragma once
 
-#include "input/objects/block_map.h"
-#include "input/objects/elf_file.h"
+#include "program/input/objects/elf_file.h"
 
 namespace cyclecast::input {
 
-/// One function. Its blocks have no code, places or calls yet.
+/// One function.
 struct AddressMap {
-  struct Extent {
+  struct Entry {
+    std::uint64_t id;
     std::uint32_t section;  ///< Its index, or 0 in a linked file.
+    std::uint64_t address;
     std::uint64_t size;
     bool ends_in_tail_call;
+    bool catches;
+    double frequency = 1;
+    std::vector<std::pair<std::uint32_t, double>> successors;  ///< Each has its probability.
   };
 
-  std::vector<MappedBlock> blocks;  ///< There is at least one.
-  std::vector<Extent> extents;      ///< There is one for each block.
+  std::vector<Entry> blocks;  ///< There is at least one.
   std::uint64_t entry_count = 0;
   bool is_saturated = false;  ///< Its frequencies span more than the compiler's integers can hold.
 };

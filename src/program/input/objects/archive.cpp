@@ -2,8 +2,9 @@
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/Archive.h>
 
-#include "input/objects/code_sections.h"
-#include "input/objects/formats.h"
+#include "program/input/objects/code_sections.h"
+#include "program/input/objects/elf.h"
+#include "program/input/objects/formats.h"
 
 namespace cyclecast::input {
 namespace {
@@ -28,7 +29,11 @@ flow::CodeFile read_archive(std::string_view contents, const std::string& name) 
     if (!archive->isThin() && bytes.end() > contents.end())
       fail("{}: damaged or cut-off archive: its last member is incomplete", name);
     const file_magic magic = llvm::identify_magic(bytes);
-    bitcode += magic == file_magic::bitcode || magic == file_magic::coff_cl_gl_object;
+    if (magic == file_magic::bitcode || magic == file_magic::coff_cl_gl_object ||
+        is_gcc_bytecode(bytes)) {
+      ++bitcode;
+      continue;
+    }
     // Other members hold no code: the descriptions of imports, and Rust's metadata.
     const ObjectFormat* format = recognise_object(bytes);
     if (!format || magic == file_magic::archive || magic == file_magic::macho_universal_binary)

@@ -1,9 +1,11 @@
-#include "input/objects/code_sections.h"
+#include "program/input/objects/code_sections.h"
+
+#include <llvm/Object/ELFObjectFile.h>
 
 #include <unordered_map>
 
-#include "flow/functions.h"
-#include "flow/instruction.h"
+#include "program/flow/extents.h"
+#include "program/flow/instruction.h"
 
 namespace cyclecast::input {
 namespace {
@@ -135,7 +137,19 @@ void CodeSections::name_stubs(std::uint64_t address, StringRef code, std::size_t
   }
 }
 
+/// LLVM's own accessor asserts a power of two, which a damaged ELF file need not have.
+static std::uint64_t alignment_of(const llvm::object::SectionRef& header) {
+  const llvm::object::ObjectFile* file = header.getObject();
+  if (const auto* elf = llvm::dyn_cast<llvm::object::ELF64LEObjectFile>(file))
+    return elf->getSection(header.getRawDataRefImpl())->sh_addralign;
+  return file->isELF() ? 1 : header.getAlignment().value();
+}
+
 Program CodeSections::program() && {
+  for (const llvm::object::SectionRef& header : shared_->object.sections())
+    if (has(header.getIndex()) &&
+        (!shared_->object.isRelocatableObject() || alignment_of(header) >= flow::placing_alignment))
+      sections_[header.getIndex()].address = header.getAddress();
   Program program;
   for (auto& [index, section] : sections_) program.push_back(std::move(section));
   return program;

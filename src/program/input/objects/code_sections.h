@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "input/file.h"
-#include "input/objects/source_lines.h"
+#include "program/input/file.h"
+#include "program/input/objects/source_lines.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

@@ -5,9 +5,9 @@
 #include <llvm/Object/COFF.h>
 #include <llvm/Support/Win64EH.h>
 
-#include "input/llvm_errors.h"
-#include "input/objects/code_sections.h"
-#include "input/objects/formats.h"
+#include "program/input/llvm_errors.h"
+#include "program/input/objects/code_sections.h"
+#include "program/input/objects/formats.h"
 
 namespace cyclecast::input {
 namespace {

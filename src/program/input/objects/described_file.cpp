@@ -1,4 +1,4 @@
-#include "input/objects/described_file.h"
+#include "program/input/objects/described_file.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CRC.h>

@@ -5,8 +5,8 @@
 #include <map>
 #include <optional>
 
-#include "input/file.h"
-#include "input/objects/elf_file.h"
+#include "program/input/file.h"
+#include "program/input/objects/elf_file.h"
 
 namespace cyclecast::input {
 

@@ -1,13 +1,14 @@
 // Functions come from both symbol tables and, so that stripped files work, from the unwind tables.
 // Callees are named by relocations: the call's own in an object file, and in a linked file that of
 // the table slot which the call, or the stub that it goes to, reads.
-#include "input/objects/elf.h"
+#include "program/input/objects/elf.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
 
-#include "input/objects/code_sections.h"
-#include "input/objects/described_file.h"
-#include "input/objects/formats.h"
+#include "program/input/objects/code_sections.h"
+#include "program/input/objects/described_file.h"
+#include "program/input/objects/formats.h"
 
 namespace cyclecast::input {
 namespace {
@@ -18,7 +19,9 @@ using SectionHeader = ElfFile::SectionHeader;
 SymbolKind kind_of(const llvm::object::ELF64LE::Sym& symbol, StringRef name) {
   if (symbol.getType() == elf::STT_FUNC || symbol.getType() == elf::STT_GNU_IFUNC)
     return SymbolKind::function;
-  if (symbol.getType() == elf::STT_OBJECT) return SymbolKind::data;
+  // With -g, NASM takes a label for an object of one byte if `db` follows it, as in its own
+  // padding.
+  if (symbol.getType() == elf::STT_OBJECT && symbol.st_size != 1) return SymbolKind::data;
   if (symbol.isExternal()) return SymbolKind::function;
   // NASM writes a local label as its parent's name, a dot and its own.
   return name.contains('.') ? SymbolKind::label : SymbolKind::unsure;
@@ -36,6 +39,8 @@ void add_symbols(const ElfFile& file,
     const auto home = file.checked(reference.getSection());
     if (home == object.section_end()) continue;
     const StringRef name = file.checked(reference.getName());
+    // NASM numbers the labels inside macros, which would hide those that the user wrote.
+    if (name.starts_with("..@") && name.size() > 3 && llvm::isDigit(name[3])) continue;
     // A separate debug file may number its sections in another way, but it has the same addresses.
     const auto index =
         object.isRelocatableObject() ? std::optional(home->getIndex()) : std::nullopt;
@@ -103,6 +108,8 @@ Program program_of(const ElfFile& file, ElfFile& description, std::shared_ptr<co
 }
 
 flow::CodeFile read_described_elf(std::string_view contents, const std::string& name) {
+  if (is_gcc_bytecode(contents))
+    fail("{}: this object file holds no machine code; compile it without -flto", name);
   const auto file = std::make_shared<DescribedFile>(contents, name);
   return {.name = name,
           .program = program_of(file->code(), file->description(), file),
@@ -114,6 +121,13 @@ flow::CodeFile read_described_elf(std::string_view contents, const std::string& 
 
 bool is_linked(std::string_view contents) {
   return llvm::identify_magic(contents) != llvm::file_magic::elf_relocatable;
+}
+
+bool is_gcc_bytecode(std::string_view contents) {
+  using namespace std::string_view_literals;
+  // GCC defines this symbol where it leaves the machine code out.
+  return !is_linked(contents) && contents.find("\0__gnu_lto_slim\0"sv) != std::string_view::npos &&
+         contents.find("\0.gnu.lto_.symtab"sv) != std::string_view::npos;
 }
 
 Program read_elf(std::string_view contents, const std::string& name) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/program.h"
+#include "program/input/program.h"
 
 namespace cyclecast::input {
 
@@ -14,5 +14,9 @@ Program read_elf(std::string_view contents, const std::string& file);
 
 /// Whether an ELF file is an executable or a library, and not an object file.
 bool is_linked(std::string_view contents);
+
+/// Whether it is an object file from gcc -flto, which holds only the compiler's own form of the
+/// code.
+bool is_gcc_bytecode(std::string_view contents);
 
 }  // namespace cyclecast::input

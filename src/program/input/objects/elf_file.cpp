@@ -1,4 +1,4 @@
-#include "input/objects/elf_file.h"
+#include "program/input/objects/elf_file.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFDebugFrame.h>
 #include <llvm/Object/BuildID.h>

@@ -6,8 +6,8 @@
 #include <memory>
 #include <string>
 
-#include "input/objects/source_lines.h"
-#include "input/text/text.h"
+#include "program/input/objects/source_lines.h"
+#include "program/input/text/text.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

@@ -1,4 +1,4 @@
-#include "input/objects/formats.h"
+#include "program/input/objects/formats.h"
 
 #include <array>
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "input/program.h"
+#include "program/input/program.h"
 
 namespace cyclecast::input {
 

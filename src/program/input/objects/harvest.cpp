@@ -1,6 +1,6 @@
 // The sample is the pieces of code with the lowest seeded hashes. Equal pieces hash alike, so it is
 // even over distinct ones without remembering all that were seen.
-#include "input/objects/harvest.h"
+#include "program/input/objects/harvest.h"
 
 #include <llvm/Support/xxhash.h>
 
@@ -8,9 +8,9 @@
 #include <array>
 #include <map>
 
-#include "flow/basic_blocks.h"
-#include "input/objects/elf.h"
-#include "input/text/text.h"
+#include "program/flow/disassemble.h"
+#include "program/input/objects/elf.h"
+#include "program/input/text/text.h"
 
 namespace cyclecast::input {
 namespace {
@@ -24,7 +24,7 @@ class Sample {
                             [](const auto& one) { return one.control == flow::Control::padding; }))
       return;
     const ByteView bytes =
-        section.bytes.first(instructions.back().end()).subspan(instructions.front().offset);
+        section.bytes.first(instructions.back().end()).subspan(instructions.front().address);
     const std::array seeded{seed_, llvm::xxh3_64bits({bytes.data(), bytes.size()})};
     const std::uint64_t rank =
         llvm::xxh3_64bits({reinterpret_cast<const std::uint8_t*>(seeded.data()), sizeof seeded});
@@ -53,17 +53,17 @@ Harvest harvest(const std::string& path, std::size_t limit, std::uint64_t seed) 
   const Program program = read_elf(file.contents(), file.name());
   Sample blocks(limit, seed);
   Sample loops(limit, seed);
-  for (const flow::Function& function : flow::split_functions(program)) {
-    const flow::DecodedFunction code(function);
+  for (const flow::Extent& function : flow::split_functions(program)) {
+    const flow::Disassembly code = flow::disassemble(function);
     if (code.data_bytes > 0) continue;  // Some of the rest may be data that happens to decode.
-    for (const flow::BasicBlock& block : code.blocks) {
-      const auto all = block.instructions;
+    for (const flow::Block& block : code.function.blocks) {
+      const std::span all = block.instructions;
       std::size_t first = 0;
       for (std::size_t index = 0; index <= all.size(); ++index) {
         if (index < all.size() && all[index].control < flow::Control::call) continue;
         blocks.offer(*function.section, all.subspan(first, index - first));
         if (first == 0 && index + 1 == all.size() &&
-            all[index].target(all[index].offset) == block.begin())
+            all[index].target(all[index].address) == block.address)
           loops.offer(*function.section, all);
         first = index + 1;
       }

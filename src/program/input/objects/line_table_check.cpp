@@ -1,4 +1,4 @@
-#include "input/objects/line_table_check.h"
+#include "program/input/objects/line_table_check.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/DebugInfo/DWARF/DWARFFormValue.h>

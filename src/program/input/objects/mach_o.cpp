@@ -4,9 +4,9 @@
 
 #include <deque>
 
-#include "input/llvm_errors.h"
-#include "input/objects/code_sections.h"
-#include "input/objects/formats.h"
+#include "program/input/llvm_errors.h"
+#include "program/input/objects/code_sections.h"
+#include "program/input/objects/formats.h"
 
 namespace cyclecast::input {
 namespace {

@@ -1,4 +1,4 @@
-#include "input/objects/facts.h"
+#include "program/input/objects/metadata_section.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -8,17 +8,17 @@
 namespace cyclecast::input {
 namespace {
 
-LoopFacts read_loop_facts(const Json& json) {
-  LoopFacts loop{.source = json.at("source"),
-                 .copies = json.at("copies"),
-                 .vector_width = json.at("vector_width"),
-                 .trips = json.at("trips"),
-                 .source_trips = json.at("source_trips"),
-                 .expression = json.at("expression"),
-                 .step = json.at("step"),
-                 .is_bound = json.at("is_bound"),
-                 .is_counted = json.at("is_counted"),
-                 .iterations = json.at("iterations")};
+flow::LoopMetadata read_loop(const Json& json) {
+  flow::LoopMetadata loop{.source = json.at("source"),
+                          .copies = json.at("copies"),
+                          .vector_width = json.at("vector_width"),
+                          .trips = json.at("trips"),
+                          .source_trips = json.at("source_trips"),
+                          .expression = json.at("expression"),
+                          .step = json.at("step"),
+                          .is_bound = json.at("is_bound"),
+                          .is_counted = json.at("is_counted"),
+                          .iterations = json.at("iterations")};
   if (loop.copies == 0 || loop.step <= 0) fail("a loop has no copies or no step");
   if (json.value("file", facts_format::no_source) == facts_format::no_source) return loop;
   loop.function = json.at("function");
@@ -28,23 +28,23 @@ LoopFacts read_loop_facts(const Json& json) {
   return loop;
 }
 
-FunctionFacts read_function_facts(const Json& json) {
+FunctionMetadata read_function(const Json& json) {
   const std::string source = json.at("frequencies");
-  FunctionFacts facts{json.at("tag"), source == "profile"  ? Frequencies::profile
-                                      : source == "plugin" ? Frequencies::plugin
-                                                           : Frequencies::heuristics};
-  for (const Json& loop : json.at("loops")) facts.loops.push_back(read_loop_facts(loop));
-  return facts;
+  FunctionMetadata metadata{json.at("tag"), source == "profile"  ? flow::CountSource::profile
+                                            : source == "plugin" ? flow::CountSource::plugin
+                                                                 : flow::CountSource::heuristics};
+  for (const Json& loop : json.at("loops")) metadata.loops.push_back(read_loop(loop));
+  return metadata;
 }
 
 }  // namespace
 
-Facts::Facts(const DescribedFile& file) {
+MetadataSection::MetadataSection(const DescribedFile& file) {
   const auto read_module = [&](const Json& module) {
     for (const Json& function : module.at("functions")) {
-      const FunctionFacts& facts =
-          by_symbol_.emplace(function.at("symbol"), read_function_facts(function))->second;
-      by_tag_.emplace(facts.tag, &facts);
+      const FunctionMetadata& metadata =
+          by_symbol_.emplace(function.at("symbol"), read_function(function))->second;
+      by_tag_.emplace(metadata.tag, &metadata);
     }
   };
   const std::string place =
@@ -55,7 +55,7 @@ Facts::Facts(const DescribedFile& file) {
         read_stored({facts_format::name, facts_format::version}, line, place, read_module);
 }
 
-const FunctionFacts* Facts::find(std::string_view symbol, std::uint32_t tag) const {
+const FunctionMetadata* MetadataSection::find(std::string_view symbol, std::uint32_t tag) const {
   const auto [first, last] = by_symbol_.equal_range(symbol);
   if (first != last && std::next(first) == last) return &first->second;
   if (const auto tagged = by_tag_.find(tag); tagged != by_tag_.end()) return tagged->second;

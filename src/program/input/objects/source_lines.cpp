@@ -1,12 +1,12 @@
 // LLVM's own look-up also seeks the function and builds the file's path, for every address anew.
-#include "input/objects/source_lines.h"
+#include "program/input/objects/source_lines.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 
-#include "flow/source_files.h"
-#include "input/llvm_errors.h"
-#include "input/objects/line_table_check.h"
+#include "program/flow/source_files.h"
+#include "program/input/llvm_errors.h"
+#include "program/input/objects/line_table_check.h"
 
 namespace cyclecast::input {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "input/program.h"
+#include "program/input/program.h"
 
 namespace llvm {
 class DWARFCompileUnit;

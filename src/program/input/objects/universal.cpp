@@ -2,8 +2,8 @@
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/MachOUniversal.h>
 
-#include "input/objects/code_sections.h"
-#include "input/objects/formats.h"
+#include "program/input/objects/code_sections.h"
+#include "program/input/objects/formats.h"
 
 namespace cyclecast::input {
 namespace {

@@ -1,8 +1,8 @@
-#include "input/tables/batch.h"
+#include "program/input/tables/batch.h"
 
 #include <fmt/core.h>
 
-#include "input/text/hex_text.h"
+#include "program/input/text/hex_text.h"
 
 namespace cyclecast::input {
 namespace {

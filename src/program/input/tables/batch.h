@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/tables/table.h"
+#include "program/input/tables/table.h"
 #include "support/hex.h"
 
 namespace cyclecast::input {

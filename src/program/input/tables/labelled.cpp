@@ -1,4 +1,4 @@
-#include "input/tables/labelled.h"
+#include "program/input/tables/labelled.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "input/tables/batch.h"
-#include "input/text/text.h"
+#include "program/input/tables/batch.h"
+#include "program/input/text/text.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

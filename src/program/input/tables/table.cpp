@@ -1,12 +1,12 @@
 // The reader finds the header, if there is one, and then hands out whole rows in chunks.
-#include "input/tables/table.h"
+#include "program/input/tables/table.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
-#include "input/text/hex_text.h"
-#include "input/text/text.h"
+#include "program/input/text/hex_text.h"
+#include "program/input/text/text.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/tables/csv.h"
+#include "program/input/tables/csv.h"
 #include "support/files.h"
 
 namespace cyclecast::input {

@@ -1,4 +1,4 @@
-#include "input/text/formats.h"
+#include "program/input/text/formats.h"
 
 #include <algorithm>
 #include <array>
@@ -13,6 +13,11 @@ namespace cyclecast::input {
   FORMAT(benchmark_dotnet)             \
   FORMAT(sharplab)                     \
   FORMAT(go)                           \
+  FORMAT(go_compiler)                  \
+  FORMAT(v8)                           \
+  FORMAT(luajit)                       \
+  FORMAT(visual_studio)                \
+  FORMAT(julia)                        \
   FORMAT(cargo_asm)                    \
   FORMAT(assembler_listing)            \
   FORMAT(hex_dump)                     \

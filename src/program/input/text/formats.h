@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "input/program.h"
-#include "input/text/text.h"
+#include "program/input/program.h"
+#include "program/input/text/text.h"
 
 namespace cyclecast::input {
 

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "input/bare_bytes.h"
-#include "input/text/formats.h"
-#include "input/text/hex_text.h"
+#include "program/input/bare_bytes.h"
+#include "program/input/text/formats.h"
+#include "program/input/text/hex_text.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

@@ -1,16 +1,16 @@
 // Hex is read as a stream of digits in which blanks mean nothing, so it may be wrapped anywhere. An
 // item with a prefix (0x8b, \x8b) or a suffix (8Bh) must be whole bytes by itself. Comments and
 // the declaration around an array or a string are skipped.
-#include "input/text/hex_text.h"
+#include "program/input/text/hex_text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
 
-#include "input/bare_bytes.h"
-#include "input/text/assembly/syntax.h"
-#include "input/text/formats.h"
+#include "program/input/bare_bytes.h"
+#include "program/input/text/assembly/syntax.h"
+#include "program/input/text/formats.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

@@ -1,4 +1,4 @@
-#include "input/text/text.h"
+#include "program/input/text/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>

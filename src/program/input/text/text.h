@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/file.h"
+#include "program/input/file.h"
 #include "support/hex.h"
 
 namespace cyclecast::input {

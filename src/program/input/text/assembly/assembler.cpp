@@ -1,6 +1,6 @@
 // Before each statement goes a directive of our own, which drops a temporary label. Once LLVM has
 // laid the code out, the labels' offsets map bytes back to statements.
-#include "input/text/assembly/assembler.h"
+#include "program/input/text/assembly/assembler.h"
 
 #include <fmt/format.h>
 #include <llvm/MC/MCAsmBackend.h>
@@ -23,8 +23,8 @@
 #include <map>
 #include <mutex>
 
-#include "input/llvm_errors.h"
-#include "input/text/assembly/limits.h"
+#include "program/input/llvm_errors.h"
+#include "program/input/text/assembly/limits.h"
 
 extern "C" void LLVMInitializeX86TargetInfo();
 extern "C" void LLVMInitializeX86TargetMC();
@@ -81,7 +81,8 @@ class Tracker : public llvm::MCAsmParserExtension {
         llvm::SmallString<0> contents;
         llvm::raw_svector_ostream stream(contents);
         assembler.writeSectionData(stream, entry->first);
-        result.sections.push_back({Bytes(contents.begin(), contents.end())});
+        result.sections.push_back(
+            {Bytes(contents.begin(), contents.end()), entry->first->getAlign().value()});
       }
       result.sections[entry->second].placements.push_back(
           {assembler.getSymbolOffset(*label), statement});

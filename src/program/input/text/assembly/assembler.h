@@ -19,6 +19,7 @@ struct Placement {
 
 struct AssembledSection {
   Bytes bytes;
+  std::uint64_t alignment = 1;
   std::vector<Placement> placements;  ///< They ascend. A repeated statement has several.
 };
 

@@ -1,12 +1,14 @@
 // Only what shapes the code reaches LLVM: data sections, debug information and the directives of
 // other object formats are read here or dropped, so no dialect of theirs can get in the way.
-#include "input/text/assembly/assembly.h"
+#include "program/input/text/assembly/assembly.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "flow/instruction.h"
-#include "input/text/formats.h"
+#include "program/flow/instruction.h"
+#include "program/input/text/formats.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
@@ -23,6 +25,15 @@ void read_instruction(AssemblyState& state, StringRef written) {
   if (target.empty()) return state.emit(Role::instruction, respell(statement, state.spelling));
   state.draft.add(state.line, Role::instruction,
                   respell_prefixes(instruction.prefixes) + instruction.mnemonic, target.str());
+}
+
+/// In NASM, a $ before a name only says that it is one.
+std::string without_escapes(StringRef statement, Dialect dialect) {
+  if (dialect != Dialect::nasm || !statement.contains('$')) return statement.str();
+  return replace_words(statement, [](StringRef word) {
+    const bool is_escaped = word.size() > 1 && word[0] == '$' && llvm::isAlpha(word[1]);
+    return word.drop_front(is_escaped && !is_register(word.drop_front()) ? 1 : 0).str();
+  });
 }
 
 /// In Intel syntax with no directive, `a; b` may be two instructions or one with a comment. It is
@@ -55,7 +66,9 @@ void AssemblyState::add_label(StringRef name) {
   if (in_code()) draft.add(line, Role::label, "", name.str());
 }
 
-void read_statement(AssemblyState& state, StringRef statement) {
+void read_statement(AssemblyState& state, StringRef written) {
+  const std::string plain = without_escapes(written, state.spelling.dialect);
+  StringRef statement = plain;
   if (read_definition(state, statement)) return;
   while (const auto label = take_label(statement)) state.add_label(*label);
   if (statement.empty() || read_nasm_or_masm_directive(state, statement) ||

@@ -6,8 +6,8 @@
 #include <set>
 #include <string>
 
-#include "input/text/assembly/draft.h"
-#include "input/text/assembly/spelling.h"
+#include "program/input/text/assembly/draft.h"
+#include "program/input/text/assembly/spelling.h"
 
 namespace cyclecast::input {
 
@@ -51,7 +51,7 @@ Program read_assembly(const Text& text, std::optional<Dialect> dialect,
                       const LineFilter& filter = nullptr);
 
 /// Reads one statement, with any labels before it.
-void read_statement(AssemblyState& state, StringRef statement);
+void read_statement(AssemblyState& state, StringRef written);
 
 /// Each returns false if the statement is not one of its assembler's directives.
 bool read_gnu_directive(AssemblyState& state, StringRef statement);

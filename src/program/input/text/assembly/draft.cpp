@@ -1,4 +1,4 @@
-#include "input/text/assembly/draft.h"
+#include "program/input/text/assembly/draft.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "flow/functions.h"
-#include "input/text/assembly/encodings.h"
+#include "program/flow/extents.h"
+#include "program/input/text/assembly/encodings.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
@@ -128,8 +128,8 @@ std::map<std::size_t, std::string> wrong_lengths(const Draft& draft, const Assem
 }
 
 /// An end marker closes the open region of its name or, failing that, the newest of its tool's.
-std::vector<MarkedRange> pair_markers(const Draft& draft, const AssembledSection& section,
-                                      const Text& text) {
+std::vector<MarkedRange> pair_markers(const Draft& draft, std::span<const Placement> placements,
+                                      std::size_t size, const Text& text) {
   struct Opened {
     const Statement* marker;
     std::size_t offset;
@@ -140,7 +140,7 @@ std::vector<MarkedRange> pair_markers(const Draft& draft, const AssembledSection
   // Each region is on two stacks: that of its tool, and that of its tool and its name.
   std::map<std::string, std::vector<std::size_t>> stacks;
   std::vector<MarkedRange> ranges;
-  for (const auto& [offset, index] : section.placements) {
+  for (const auto& [offset, index] : placements) {
     const Statement& statement = draft.statements[index];
     // A region starts at its first instruction, past any alignment.
     if (statement.role == Role::instruction || statement.role == Role::data)
@@ -164,19 +164,19 @@ std::vector<MarkedRange> pair_markers(const Draft& draft, const AssembledSection
     text.fail_at(opened[with_code].marker->line, "no instructions in this region");
   for (const Opened& one : opened)
     if (!one.is_closed)
-      ranges.push_back({one.offset, section.bytes.size(), one.marker->name,
+      ranges.push_back({one.offset, size, one.marker->name,
                         "The region has no end marker, so it runs to the end of the code."});
   return ranges;
 }
 
 /// A latency holds from its comment to the next such comment, which may give none.
 std::map<std::size_t, std::uint16_t> assumed_latencies(const Draft& draft,
-                                                       const AssembledSection& section,
+                                                       std::span<const Placement> placements,
                                                        const Text& text) {
   std::map<std::size_t, std::uint16_t> latencies;
   bool is_given = false;
   std::uint16_t latency = 0;
-  for (const auto& [offset, index] : section.placements) {
+  for (const auto& [offset, index] : placements) {
     const Statement& statement = draft.statements[index];
     if (statement.role == Role::instruction && is_given) latencies[offset] = latency;
     if (statement.role != Role::latency) continue;
@@ -232,6 +232,12 @@ void Draft::switch_section(unsigned line, std::size_t number) {
   add(line, Role::other, fmt::format(".section .text.{},\"ax\"", number));
 }
 
+void apply_markers(const Draft& draft, std::span<const Placement> placements, const Text& text,
+                   Section& section) {
+  section.marked = pair_markers(draft, placements, section.bytes.size(), text);
+  section.assumed_latencies = assumed_latencies(draft, placements, text);
+}
+
 Program assemble_draft(Draft draft, const Text& text) {
   Assembled assembled = assemble_statements(draft);
   if (const auto bad = assembled.bad_statement)
@@ -246,8 +252,9 @@ Program assemble_draft(Draft draft, const Text& text) {
   Program program;
   for (AssembledSection& code : assembled.sections) {
     Section& section = program.emplace_back();
-    section.marked = pair_markers(*shared, code, text);
-    section.assumed_latencies = assumed_latencies(*shared, code, text);
+    if (code.alignment >= flow::placing_alignment) section.address = 0;
+    section.bytes = code.bytes;
+    apply_markers(*shared, code.placements, text, section);
     for (const auto& [offset, index] : code.placements) {
       const Statement& statement = shared->statements[index];
       if (statement.role == Role::label)

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "input/program.h"
-#include "input/text/assembly/assembler.h"
-#include "input/text/text.h"
+#include "program/input/program.h"
+#include "program/input/text/assembly/assembler.h"
+#include "program/input/text/text.h"
 
 namespace cyclecast::input {
 
@@ -66,6 +66,10 @@ struct Draft {
   void add_marker(unsigned line, StringRef comment);
   void switch_section(unsigned line, std::size_t number);
 };
+
+/// Gives the section the regions and the latencies that the draft's comments ask for.
+void apply_markers(const Draft& draft, std::span<const Placement> placements, const Text& text,
+                   Section& section);
 
 /// The result refers to `text`, for its messages. Throws Failure.
 Program assemble_draft(Draft draft, const Text& text);

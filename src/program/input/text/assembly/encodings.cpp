@@ -1,7 +1,7 @@
 // Each rewrite below turns an encoding into another of the same instruction. A breadth-first search
 // combines them until the length fits. They are kept few, because an instruction that could have
 // any length would hide a line that is missing after it.
-#include "input/text/assembly/encodings.h"
+#include "program/input/text/assembly/encodings.h"
 
 #include <algorithm>
 

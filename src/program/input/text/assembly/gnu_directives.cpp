@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "flow/source_files.h"
-#include "input/text/assembly/assembly.h"
+#include "program/flow/source_files.h"
+#include "program/input/text/assembly/assembly.h"
 
 namespace cyclecast::input {
 namespace {
@@ -35,7 +35,7 @@ bool read_section(AssemblyState& state, StringRef name, StringRef arguments) {
     const bool mach_o = section.starts_with("__") && flags.starts_with("__");
     const bool code = mach_o ? flags == "__text" || arguments.contains("pure_instructions")
                              : section.starts_with(".text") || section.starts_with(".ltext") ||
-                                   flags.contains('x');
+                                   has_word(".init .fini", section) || flags.contains('x');
     state.draft.has_leading_underscores |= mach_o;
     state.enter_section(mach_o ? flags.str() : section.str(), code);
   } else if (has_word(".text .data .bss .rodata .cstring .const .const_data .tdata", name) ||

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "input/text/assembly/spelling.h"
+#include "program/input/text/assembly/spelling.h"
 
 namespace cyclecast::input {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "input/text/assembly/assembly.h"
+#include "program/input/text/assembly/assembly.h"
 
 namespace cyclecast::input {
 namespace {
@@ -17,7 +17,7 @@ constexpr StringRef anonymous = "987654";
 bool is_local(StringRef name) {
   if (name.starts_with(".") || name.starts_with("$") || name.starts_with("@")) return true;
   if (is_decimal(name) || name.starts_with("LBB") || name.starts_with("Ltmp") ||
-      name.starts_with("Lfunc_") || name.starts_with("loc_"))
+      name.starts_with("Lfunc_") || name.starts_with("loc_") || name.starts_with("L$"))
     return true;
   return name.starts_with("L") && is_decimal(name.ltrim("LFBECOV"));
 }
@@ -159,7 +159,8 @@ void drop_constants(AssemblyState& state) {
 }  // namespace
 
 void resolve_labels(AssemblyState& state) {
-  if (!state.bytes_given) drop_constants(state);
+  // In a whole file the constants stay where they are, so that all offsets are those of its object.
+  if (!state.bytes_given && state.globals.empty()) drop_constants(state);
   const Labels labels(state);
   std::vector<Statement>& statements = state.draft.statements;
   for (std::size_t index = 0; index < statements.size() && !state.bytes_given; ++index) {

@@ -1,4 +1,4 @@
-#include "input/text/assembly/limits.h"
+#include "program/input/text/assembly/limits.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "input/text/assembly/syntax.h"
+#include "program/input/text/assembly/syntax.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

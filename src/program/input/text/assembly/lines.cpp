@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "input/text/assembly/syntax.h"
+#include "program/input/text/assembly/syntax.h"
 
 namespace cyclecast::input {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "input/text/assembly/assembly.h"
+#include "program/input/text/assembly/assembly.h"
 
 namespace cyclecast::input {
 namespace {
@@ -33,12 +33,17 @@ void read_data(AssemblyState& state, StringRef name, StringRef values) {
 
 bool read_section(AssemblyState& state, StringRef first, StringRef second, StringRef rest) {
   if (has_word("section segment", first))
-    state.enter_section(second.str(), second.contains("text") || second.contains("code") ||
+    state.enter_section(second.str(), second.contains_insensitive("text") ||
+                                          second.contains_insensitive("code") ||
                                           has_word(rest, "exec") || has_word(rest, "code"));
   else if (has_word("segment", second))
     state.enter_section(first.str(), first.contains_insensitive("text") ||
                                          first.contains_insensitive("code") ||
                                          rest.contains_insensitive("code"));
+  else if (has_word("struc absolute", first) && state.bytes_given)
+    state.enter_section(first.str(), false);
+  else if (has_word("endstruc", first) && state.bytes_given)
+    state.enter_section(state.previous_section, false);
   else if (has_word(".code .data?", first))
     state.enter_section(has_word(".code", first) ? ".text" : ".bss", false);
   else

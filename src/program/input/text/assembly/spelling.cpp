@@ -1,4 +1,4 @@
-#include "input/text/assembly/spelling.h"
+#include "program/input/text/assembly/spelling.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -187,6 +187,11 @@ std::string respell(StringRef instruction, const Spelling& spelling) {
   if (operands == "%ax,%ax" || operands == "ax, ax")
     if (parts.mnemonic.starts_with("xchg"))
       return respell_prefixes(parts.prefixes) + ".byte 0x66, 0x90";
+  // The GNU assembler encodes the two registers of an exchange the other way round from LLVM.
+  if (const auto [first, second] = StringRef(operands).split(',');
+      parts.mnemonic.starts_with("xchg") && spelling.dialect <= Dialect::intel &&
+      is_register(first.trim("% \t")) && is_register(second.trim("% \t")))
+    operands = (second + "," + first).str();
   if (parts.prefixes.empty() && would_commute(parts.mnemonic, operands, spelling.dialect))
     parts.prefixes = "{vex3}";
   return fmt::format("{}{} {}", respell_prefixes(parts.prefixes), parts.mnemonic, operands);

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "input/text/assembly/syntax.h"
+#include "program/input/text/assembly/syntax.h"
 
 namespace cyclecast::input {
 

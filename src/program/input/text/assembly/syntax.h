@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "input/text/text.h"
+#include "program/input/text/text.h"
 
 namespace cyclecast::input {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "input/text/assembly/syntax.h"
+#include "program/input/text/assembly/syntax.h"
 #include "x86/zydis.h"
 
 namespace cyclecast::input {
@@ -15,6 +15,8 @@ const llvm::StringSet<>& mnemonics() {
     llvm::StringSet<> names;
     for (int mnemonic = 1; mnemonic <= ZYDIS_MNEMONIC_MAX_VALUE; ++mnemonic)
       names.insert(ZydisMnemonicGetString(static_cast<ZydisMnemonic>(mnemonic)));
+    for (const x86::NewerInstruction& newer : x86::newer_instructions())
+      names.insert(newer.mnemonic);
     for (const StringRef condition : llvm::split("a ae c e g ge na nae nc ne ng nge pe po", ' '))
       for (const char* stem : {"j", "set", "cmov"}) names.insert(stem + condition.str());
     for (const StringRef name :
@@ -176,7 +178,8 @@ bool looks_like_assembly(const Text& text) {
           // db is a byte in hex too.
           const bool list =
               parts.mnemonic == "db" && parts.operands.find_first_of(",xhH") != StringRef::npos;
-          return list || parts.mnemonic == ".byte" || looks_like_instruction(statement);
+          return list || has_word(".byte .long .quad .text .section .globl", parts.mnemonic) ||
+                 looks_like_instruction(statement);
         });
   });
 }

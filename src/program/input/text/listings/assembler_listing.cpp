@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "input/text/assembly/assembly.h"
-#include "input/text/formats.h"
-#include "input/text/listings/damage.h"
+#include "program/input/text/assembly/assembly.h"
+#include "program/input/text/formats.h"
+#include "program/input/text/listings/damage.h"
 
 namespace cyclecast::input {
 namespace {

@@ -4,8 +4,8 @@
 //       // src/lib.rs : 4
 //       x = x.wrapping_mul(x);
 //   imul eax, eax
-#include "input/text/assembly/assembly.h"
-#include "input/text/formats.h"
+#include "program/input/text/assembly/assembly.h"
+#include "program/input/text/formats.h"
 
 namespace cyclecast::input {
 namespace {

@@ -1,11 +1,11 @@
-#include "input/text/listings/damage.h"
+#include "program/input/text/listings/damage.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "flow/instruction.h"
-#include "input/text/assembly/draft.h"
-#include "input/text/assembly/spelling.h"
+#include "program/flow/instruction.h"
+#include "program/input/text/assembly/draft.h"
+#include "program/input/text/assembly/spelling.h"
 #include "x86/zydis.h"
 
 namespace cyclecast::input {
@@ -66,7 +66,7 @@ bool uses_family(const x86::Decoded& decoded, ZydisRegister family) {
 /// Tools spell instructions in many ways, so this compares only what they all agree on: that a row
 /// is one instruction, the first letter of its name, its registers, and where it jumps to.
 bool agree(const Row& row, const InstructionText& parts, const x86::Decoded& decoded) {
-  const StringRef name = ZydisMnemonicGetString(decoded.info.mnemonic);
+  const StringRef name = decoded.mnemonic();
   // Old tools print new instructions as no-ops or with a prefix, and join fwait to what follows it.
   if (name == "nop" || name == "fwait" || parts.mnemonic.starts_with("nop") ||
       is_prefix(parts.mnemonic) || parts.prefixes.contains("rep"))
@@ -127,7 +127,7 @@ void check_architecture(const Text& text, const std::vector<Entry>& entries) {
   std::vector<unsigned> misfits;
   for (const Entry& entry : entries) {
     const Row& row = entry.row;
-    if (row.bytes.empty() || row.instruction.empty()) continue;
+    if (row.bytes.empty() || (row.instruction.empty() && row.doubtful.empty())) continue;
     const auto decoded = flow::decode(row.bytes);
     const InstructionText parts(row.instruction);
     if (has_word("push pushl", parts.mnemonic) &&

@@ -3,8 +3,8 @@
 // line and the cause, and is never costed.
 #pragma once
 
-#include "input/text/assembly/syntax.h"
-#include "input/text/listings/listing.h"
+#include "program/input/text/assembly/syntax.h"
+#include "program/input/text/listings/listing.h"
 
 namespace cyclecast::input {
 

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "flow/instruction.h"
-#include "input/text/assembly/syntax.h"
-#include "input/text/formats.h"
-#include "input/text/listings/listing.h"
+#include "program/flow/instruction.h"
+#include "program/input/text/assembly/syntax.h"
+#include "program/input/text/formats.h"
+#include "program/input/text/listings/listing.h"
 #include "support/error.h"
 
 namespace cyclecast::input {

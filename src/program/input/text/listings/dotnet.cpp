@@ -1,15 +1,19 @@
-#include "input/text/listings/dotnet_spelling.h"
-
+// The three listings of .NET's code, and their instructions in a spelling that an assembler takes.
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "input/text/assembly/assembler.h"
-#include "input/text/assembly/spelling.h"
+#include "program/input/text/assembly/assembler.h"
+#include "program/input/text/assembly/spelling.h"
+#include "program/input/text/listings/layout.h"
+#include "program/input/text/listings/writer.h"
 
 namespace cyclecast::input {
 namespace {
 
+using enum Meaning;
 using Operands = std::vector<std::string>;
+/// For each shape of vector instruction so far, this is the first repair that assembles.
+using Repairs = std::map<std::string, std::size_t>;
 
 bool names_register(StringRef text) {
   bool found = false;
@@ -94,8 +98,7 @@ void respell_integer(std::string& mnemonic, Operands& operands) {
   }
 }
 
-}  // namespace
-
+/// Every address that has no register in it is relative to rip, however it is printed.
 std::string with_relative_addresses(StringRef instruction) {
   const auto [before, rest] = instruction.split('[');
   std::size_t close = 0;
@@ -104,7 +107,11 @@ std::string with_relative_addresses(StringRef instruction) {
     if (depth == 0) break;
   }
   if (close >= rest.size()) return instruction.str();
-  const StringRef inside = rest.take_front(close);
+  StringRef inside = rest.take_front(close);
+  // A JitDump names the variable first, as in [V07 rbp-20H].
+  if (inside.starts_with("V") || inside.starts_with("TEMP_"))
+    if (const StringRef address = inside.split(' ').second; is_register(address.take_front(3)))
+      inside = address;
   const bool is_name = inside.find_first_of(":(.") != StringRef::npos;
   const bool is_relative = !before.ends_with(":") && (is_name || !names_register(inside));
   // The name of a virtual method follows the address that it is called through.
@@ -113,7 +120,8 @@ std::string with_relative_addresses(StringRef instruction) {
   return (before + "[" + (is_relative ? "rip" : inside) + "]" + after).str();
 }
 
-std::string DotNetSpelling::respell(StringRef instruction) {
+/// The JIT often gives an operand the size of its type, and not that of its encoding.
+std::string respell_jit(StringRef instruction, Repairs& known_repairs) {
   // A jump that leaves the method has a REX prefix, by which the unwinder knows an epilogue.
   const bool has_rex = instruction.consume_front("rex.") || instruction.consume_front("tail.");
   const InstructionText parts(instruction);
@@ -143,8 +151,8 @@ std::string DotNetSpelling::respell(StringRef instruction) {
   constexpr std::size_t most_shapes = 5000, most_operands = 5;
   if (operands.size() > most_operands) return instruction.str();
   const std::vector<Operands> repairs = repairs_of(operands);
-  const auto [known, is_new] = repairs_.try_emplace(shape_of(mnemonic, operands));
-  if (is_new && repairs_.size() <= most_shapes)
+  const auto [known, is_new] = known_repairs.try_emplace(shape_of(mnemonic, operands));
+  if (is_new && known_repairs.size() <= most_shapes)
     known->second = std::ranges::find_if(repairs,
                                          [&](const Operands& repair) {
                                            return assembles(joined_instruction(mnemonic, repair));
@@ -152,5 +160,112 @@ std::string DotNetSpelling::respell(StringRef instruction) {
                     repairs.begin();
   return joined_instruction(mnemonic, repairs[known->second < repairs.size() ? known->second : 0]);
 }
+
+void add_jit_row(Repairs& repairs, Listing& listing, Row code) {
+  constexpr unsigned longest_nop = 15, widest_alignment = 64;
+  const InstructionText parts(code.instruction);
+  std::vector<Entry>& entries = listing.entries();
+  StringRef number = parts.operands.drop_until(llvm::isDigit);
+  unsigned count = 0;
+  number.consumeInteger(10, count);
+  if (parts.mnemonic == "align" && code.bytes.empty() && count <= widest_alignment) {
+    listing.skip(code.line);
+    for (; count > 0; count -= std::min(count, longest_nop))
+      listing.add({.line = code.line, .bytes = long_nop(std::min(count, longest_nop))});
+    return;
+  }
+  // In the prologue, which has no labels, a loop is closed by "jne SHORT -5 instr".
+  if (code.bytes.empty() && number == " instr" && count >= 2 && count - 1 <= entries.size()) {
+    const std::string label = fmt::format(".Lprologue{}", code.line);
+    entries[entries.size() + 1 - count].symbols.push_back({0, label, SymbolKind::label});
+    code.instruction = listing.keep(parts.mnemonic + " SHORT " + label);
+  } else if (code.bytes.empty()) {
+    code.instruction = listing.keep(respell_jit(code.instruction, repairs));
+  }
+  Entry& entry = listing.add(std::move(code));
+  entry.is_near_jump = parts.is_jump() && !parts.operands.starts_with_insensitive("short");
+  if (parts.is_call() && parts.operands.contains(':'))
+    entry.destination = parts.operands.starts_with("[") && parts.operands.ends_with("]")
+                            ? parts.operands.drop_front().drop_back()
+                            : parts.operands;
+}
+
+//   G_M000_IG02:                ;; offset=0x0002
+//          0FAFC0               imul     eax, eax
+//
+// A JitDump lists a method's code several times, and only the last time with its final encodings.
+Layout dotnet_layout() {
+  return {
+      .clue = R"(^G_M\d+_IG\d+:|^\*+ START compiling )",
+      .rules = {{foreign, "^; Emitting .* for .*([^X]64|[Xx]86|ARM|Arm|RISC)"},
+                {heading, R"(^; (Assembly listing for method|Method) (?P<name>.*?\)|.*)(:|$))"},
+                {heading, R"(^\*+ START compiling (?P<name>\S*\)))"},
+                {start, R"(^(?P<label>G_M\d+_IG01):)"},
+                {resume,
+                 R"(^(?P<label>G_M\d+_IG\d+):(.* offs(et)? ?= ?(0x)?(?P<offset>[[:xdigit:]]+))?)"},
+                {note, R"(^;; size=(?P<size>\d+))"},
+                {stop, R"(^; Total bytes of code:? (?P<total>\d+)|^\*{4}|^Unwind Info)"},
+                {note, R"(^(;|RWD\d|d[bwdq]\s))"},
+                {row,
+                 R"(^(IN\w{4}: \w{6} +|\[ .*?\] *)?(?P<bytes>([0-9A-F]{2})+ +)?(?P<text>[^;]+))"}},
+      .add_row = std::bind_front(add_jit_row, Repairs()),
+      .final_listing = "After end code gen",
+      .starts_in_code = false};
+}
+
+// BenchmarkDotNet's diagnoser prints every number in hex, with nothing to say so.
+void add_benchmark_row(Listing& listing, Row code) {
+  const InstructionText parts(code.instruction);
+  listing.next().is_near_jump = parts.operands.contains("near ptr");
+  const auto in_hex = [](StringRef word) {
+    return llvm::isDigit(word[0]) && is_hex(word) ? "0x" + word.str() : word.str();
+  };
+  if (parts.direct_target().empty())
+    code.instruction =
+        listing.keep(parts.operands.contains("offset ")
+                         ? "movabs " + parts.operands.split(',').first.str() + ", 0"
+                         : replace_words(with_relative_addresses(code.instruction), in_hex));
+  listing.add(std::move(code));
+}
+
+Layout benchmark_dotnet_layout() {
+  return {R"(^M\d+_L\d+:$|^; Total bytes of code)",
+          {{start, "^; Total bytes of code"},
+           {heading, R"(^; (?P<name>\S+\.[^;=]*\))$)"},
+           {note, R"(^(?P<label>M\d+_L\d+):$)"},
+           {row, "^(?P<text>[^;#][^;]*)"}},
+          add_benchmark_row};
+}
+
+//   Demo.Square(Int32, Int32)
+//       L0000: mov eax, ecx
+void add_sharplab_row(Listing& listing, Row code) {
+  const InstructionText parts(code.instruction);
+  StringRef target = parts.direct_target();
+  const bool has_label = target.size() > 4 && target.consume_front("L") && is_hex(target);
+  const bool has_lost_target = !has_label && parts.operands.starts_with("short");
+  if (has_label || target.empty())
+    code.instruction = listing.keep(has_label ? parts.mnemonic + " 0x" + target.str()
+                                              : with_relative_addresses(code.instruction));
+  const unsigned line = listing.add(std::move(code)).row.line;
+  if (has_lost_target) listing.report_damage(line, "the target of this jump is garbled");
+}
+
+Layout sharplab_layout() {
+  return {.clue = "^; .*CLR .* on (x86|x64|amd64)",
+          .rules = {{row, "^L(?P<address>[[:xdigit:]]{4,}): *(?P<text>[a-z][^;/]*)"},
+                    {foreign, "^;.*CLR.* on x86"},
+                    {heading, R"(^(?P<name>[^;\s]*[\[<(].*\))$)"}},
+          .add_row = add_sharplab_row,
+          .has_distinct_rows = true,
+          .has_shortest_encodings = true};
+}
+
+}  // namespace
+
+extern const TextFormat dotnet_format = format_of<dotnet_layout>("dotnet");
+extern const TextFormat benchmark_dotnet_format =
+    format_of<benchmark_dotnet_layout>("benchmarkdotnet");
+extern const TextFormat sharplab_format = format_of<sharplab_layout>("sharplab");
 
 }  // namespace cyclecast::input

@@ -1,11 +1,11 @@
-#include "input/text/listings/listing.h"
+#include "program/input/text/listings/listing.h"
 
 #include <set>
 #include <utility>
 
-#include "input/text/assembly/syntax.h"
-#include "input/text/listings/damage.h"
-#include "input/text/listings/writer.h"
+#include "program/input/text/assembly/syntax.h"
+#include "program/input/text/listings/damage.h"
+#include "program/input/text/listings/writer.h"
 #include "support/error.h"
 
 namespace cyclecast::input {
@@ -40,10 +40,6 @@ Entry& Listing::add(Row row) {
   if (next_.row.comment.contains('-'))
     next_.markers_after.push_back({next_.row.line, next_.row.comment});
   return entries_.emplace_back(std::exchange(next_, {}));
-}
-
-void Listing::add_bytes(unsigned line, std::uint64_t address, ByteView bytes) {
-  add({.line = line, .address = address, .bytes = {bytes.begin(), bytes.end()}});
 }
 
 void Listing::report_damage(unsigned line, std::string_view cause) {

@@ -5,8 +5,8 @@
 #include <deque>
 #include <vector>
 
-#include "input/program.h"
-#include "input/text/listings/row.h"
+#include "program/input/program.h"
+#include "program/input/text/listings/row.h"
 
 namespace cyclecast::input {
 
@@ -53,8 +53,6 @@ class Listing {
 
   /// Adds a row of code. Any line that is neither added nor skipped must not look like code.
   Entry& add(Row row);
-  /// Adds bytes that may hold many instructions, and may start or end inside one.
-  void add_bytes(unsigned line, std::uint64_t address, ByteView bytes);
   /// Says that the line is known to hold no code of ours, whatever it looks like.
   void skip(unsigned line) { skipped_.push_back(line); }
   /// Says that the function around this line cannot be trusted.

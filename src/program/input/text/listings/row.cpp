@@ -1,15 +1,15 @@
 // All these tools print some of the same columns, in the same order:
 //
 //   percentages : │ address <function+offset>: arrows bytes instruction # comment
-#include "input/text/listings/row.h"
+#include "program/input/text/listings/row.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "flow/instruction.h"
-#include "input/text/assembly/syntax.h"
+#include "program/flow/instruction.h"
+#include "program/input/text/assembly/syntax.h"
 
 namespace cyclecast::input {
 namespace {
@@ -138,8 +138,6 @@ Row parse_row(const Line& line) {
   // These mark the current instruction, and the bytes that ndisasm had no room for.
   if (!text.consume_front("=>") && !text.consume_front("->")) text.consume_front("-");
   text = text.ltrim();
-  // JMH draws its arrows before the address.
-  if (skip_art(text).starts_with("0x")) text = skip_art(text);
   if (!row.rest.starts_with("-") || row.rest.starts_with("->")) take_address(text, row);
   if (row.address || row.profiled || !llvm::isASCII(text.take_front())) text = skip_art(text);
   const bool in_pairs = text.size() > 2 && llvm::isSpace(text[2]);

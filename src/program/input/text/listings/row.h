@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "input/text/text.h"
+#include "program/input/text/text.h"
 
 namespace cyclecast::input {
 

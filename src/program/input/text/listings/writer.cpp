@@ -1,6 +1,6 @@
 // Rows become statements: their bytes where they have them, else their text. A jump's target is an
 // address, which becomes a label; the distance to the next row gives each instruction's length.
-#include "input/text/listings/writer.h"
+#include "program/input/text/listings/writer.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <map>
 
-#include "input/text/assembly/spelling.h"
+#include "program/input/text/assembly/spelling.h"
 
 namespace cyclecast::input {
 namespace {
@@ -91,7 +91,8 @@ class Writer {
     const Row& row = entry.row;
     if (starts_function(entry)) function_ = row.line;
     for (const Line& marker : entry.markers_before) draft_.add_marker(marker.number, marker.text);
-    if (entry.source.line > 0) draft_.sources.push_back(entry.source);
+    // A source line holds until the next one, but not into another function.
+    if (entry.source.line > 0 || starts_function(entry)) draft_.sources.push_back(entry.source);
     for (const Symbol& symbol : entry.symbols)
       draft_.add(row.line, Role::label, "", symbol.name).kind = symbol.kind;
     if (row.bytes.empty()) draft_.add(row.line, Role::other, fmt::format(".Lline{}:", row.line));
@@ -133,7 +134,11 @@ class Writer {
     }
     text = respell(text, spelling_);
     // objdump prints a displacement of zero only if the encoding has one.
-    if (entry.length == 0 && StringRef(text).contains(" 0x0(")) text.insert(0, "{disp8} ");
+    // A no-op has idle prefixes only once its displacement is as long as it can be.
+    if (const std::size_t prefixes = text.rfind(';') + 1;
+        entry.length == 0 && StringRef(text).contains(" 0x0("))
+      text.insert(prefixes,
+                  prefixes > 0 && StringRef(text).contains("nop") ? "{disp32} " : "{disp8} ");
     return text;
   }
 

@@ -1,9 +1,9 @@
 // Turns the entries of a listing into statements for the assembler.
 #pragma once
 
-#include "input/text/assembly/draft.h"
-#include "input/text/assembly/syntax.h"
-#include "input/text/listings/listing.h"
+#include "program/input/text/assembly/draft.h"
+#include "program/input/text/assembly/syntax.h"
+#include "program/input/text/listings/listing.h"
 
 namespace cyclecast::input {
 

@@ -1,0 +1,2 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+cyclecast_library(calibration ${sources} USES cyclecast_block_training cyclecast_timing)

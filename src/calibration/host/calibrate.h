@@ -1,0 +1,36 @@
+// Makes a model of the host. See docs/calibration.md.
+#pragma once
+
+#include <string>
+
+#include "calibration/host/block_fit.h"
+#include "calibration/host/probes/form_probes.h"
+#include "timing/machine.h"
+
+namespace cyclecast::training {
+
+struct CalibrationOptions {
+  double minutes = 10;
+  /// If this is given, that CPU's description is the start, and none of it counts as measured.
+  std::string from;
+  std::string output;        ///< If this is empty, the model goes where predictions look for it.
+  std::string keep_folder;   ///< If this is given, the timings are kept there.
+  std::string reuse_folder;  ///< If this is given, nothing is timed, and those kept there are used.
+  /// Tests replace these three.
+  Measure measure = timing::measure;
+  std::optional<timing::Machine> machine = timing::host_machine();
+  std::function<std::vector<BlockSet>(double share, Deadline)> workload = make_workload;
+};
+
+struct Calibration {
+  BlockFit fit;
+  std::string path;  ///< Of the model.
+  ProbeAgreement probes;
+};
+
+/// Times probes and blocks on this CPU, sets a model from them and writes that, all within the
+/// time. Until the model is whole, an earlier one stays as it is. Throws Failure, also if the
+/// machine is too busy.
+Calibration calibrate(const CalibrationOptions& options);
+
+}  // namespace cyclecast::training

@@ -1,4 +1,0 @@
-# Every source file here is built, so that a new format needs no line in this file.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-cyclecast_library(input ${sources} USES cyclecast_flow)
-target_link_libraries(cyclecast_input PRIVATE cyclecast_llvm)

@@ -1,1 +1,0 @@
-cyclecast_library(process process.cpp USES cyclecast_support)

@@ -1,0 +1,1 @@
+cyclecast_library(process process.cpp temporary_folder.cpp watchdog.cpp USES cyclecast_support)

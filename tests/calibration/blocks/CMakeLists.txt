@@ -1,0 +1,1 @@
+cyclecast_test(command fit_test.cpp USES cyclecast_block_training cyclecast_timing)

@@ -1,1 +1,0 @@
-cyclecast_test(command contention_test.cpp fit_test.cpp USES cyclecast_block_training cyclecast_timing)
