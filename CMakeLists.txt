@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cyclecast VERSION 0.1.0 LANGUAGES C CXX
+project(cyclecast VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Says how code will run without running it")
 
 option(CYCLECAST_COMMAND "Build the cyclecast command (needs LLVM's MC layer)" ${PROJECT_IS_TOP_LEVEL})
