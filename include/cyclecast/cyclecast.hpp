@@ -1,4 +1,4 @@
-// cyclecast's C++ API: the cycles of x86-64 code, without running it.
+// cyclecast's C++ API: predicts the cycles of x86-64 code without running it.
 //
 //   const auto model = cyclecast::Model::for_cpu("skylake");
 //   cyclecast::Predictor predictor(*model);
@@ -25,27 +25,27 @@ struct ModelAccess;
 /// The costs of one CPU. It is immutable, cheap to copy, and may be shared between threads.
 class Model {
  public:
-  /// By LLVM's name of the CPU; "native" or "" is the host. The user's calibration for that CPU
-  /// comes first, then the shipped model of its core. The error is a whole message.
+  /// Takes LLVM's name for a CPU; "native" or "" means the host. Returns the user's calibration
+  /// for that CPU if there is one, else the shipped model. An error is a printable message.
   static Result<Model, std::string> for_cpu(std::string_view name);
-  /// From a file that `calibrate` or `blocks train` wrote.
+  /// Loads a file that `calibrate` or `blocks train` wrote.
   static Result<Model, std::string> load(const std::string& path);
 
   const std::string& cpu() const noexcept;
   /// "calibrated here", "shipped from measurements", "LLVM's tables, not calibrated" or,
   /// for another file, how it was made.
   const std::string& source() const noexcept;
-  /// What else to know, such as that the costs are borrowed from another core. May be empty.
+  /// A caveat, such as that the costs are borrowed from another core. May be empty.
   const std::string& note() const noexcept;
 
-  /// If not, `Predictor::simulate` gives the fast answer: a linear model describes no core, and one
-  /// from before the simulator may hold a network that was fitted in its place.
+  /// Whether the model supports the simulator. Linear models and some files that predate the
+  /// simulator do not, and `Predictor::simulate` then returns the same as `predict`.
   bool simulates() const noexcept;
 
   /// Where the instruction's cost comes from.
   Layer layer_of(const Instruction& instruction) const noexcept;
 
-  /// What if the data is not in L1: a copy in which a plain load takes this many cycles.
+  /// Returns a copy in which a plain load takes `cycles`, to see the effect of missing L1.
   Result<Model, std::string> with_load_latency(float cycles) const;
 
  private:
@@ -55,8 +55,8 @@ class Model {
   std::shared_ptr<const cost::CostModel> costs_;
 };
 
-/// Predicts with one model, on one thread at a time. It owns all the memory that it will need,
-/// most of it untouched until a long block comes, so no later call but `explain` allocates.
+/// Predicts with one model, on one thread at a time. The constructor reserves all working memory
+/// (most of which only long blocks touch), so `explain` is the only call that allocates.
 class Predictor {
  public:
   explicit Predictor(Model model);
@@ -66,15 +66,15 @@ class Predictor {
 
   const Model& model() const noexcept;
 
-  /// The fast model's answer.
+  /// Predicts with the fast model.
   Result<Prediction> predict(std::span<const std::uint8_t> code,
                              Mode mode = Mode::automatic) noexcept;
 
-  /// A search that edits a loop should pass Mode::loop: the jump's distance goes stale.
+  /// A search that edits a loop should pass Mode::loop, since edits invalidate the jump's offset.
   Result<Prediction> predict(std::span<const Instruction> block,
                              Mode mode = Mode::automatic) noexcept;
 
-  /// The simulator's answer, which is more accurate and takes about a hundred times as long.
+  /// Predicts with the simulator, which is more accurate and much slower than `predict`.
   Result<Prediction> simulate(std::span<const std::uint8_t> code,
                               Mode mode = Mode::automatic) noexcept;
   Result<Prediction> simulate(std::span<const Instruction> block,
@@ -84,14 +84,14 @@ class Predictor {
   void predict_batch(std::span<const std::span<const std::uint8_t>> blocks,
                      std::span<Result<Prediction>> results) noexcept;
 
-  /// A cost for a search to minimise. It is a little above the predicted cycles, and unlike them it
-  /// moves with an edit that leaves the largest bound alone. Report cycles, and compare by this.
+  /// A cost for a search to minimise. It is slightly above the predicted cycles. Unlike them, it
+  /// also changes when an edit does not touch the bottleneck. Use it only to compare candidates.
   Result<float> search_cost(std::span<const std::uint8_t> code,
                             Mode mode = Mode::automatic) noexcept;
   Result<float> search_cost(std::span<const Instruction> block,
                             Mode mode = Mode::automatic) noexcept;
 
-  /// The error is a whole message. A linear model cannot explain its answers.
+  /// Explains the simulator's prediction. Fails with a printable message, as for a linear model.
   Result<Explanation, std::string> explain(std::span<const std::uint8_t> code,
                                            const ExplainOptions& options = {});
 
@@ -104,13 +104,13 @@ class Predictor {
   std::unique_ptr<State> state_;
 };
 
-/// In bytes.
+/// The instruction's length in bytes.
 std::size_t length_of(const Instruction& instruction) noexcept;
 
 /// The names that Model::for_cpu knows.
 std::vector<std::string> cpu_names();
 
-/// A message with the place and the cause. `code` is what `error` is about.
+/// A message that gives the place and cause of `error`. `code` is the block that failed.
 std::string describe(const Error& error, std::span<const std::uint8_t> code, const Model& model);
 
 /// The results are string literals.

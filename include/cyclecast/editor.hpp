@@ -12,11 +12,12 @@
 
 namespace cyclecast {
 
-/// Holds a copy of a block, and reuses its work for the instructions that an edit leaves alone. It
-/// gains most in Mode::call, which needs no return at the end. It serves one thread at a time.
+/// Holds a copy of a block, and reuses its work for the instructions that an edit leaves alone.
+/// This saves most in Mode::call, where the final return is optional. Use it from one thread at a
+/// time.
 ///
 /// An edit returns Status::no_such_index, missing_on_cpu or block_too_long if it cannot be made.
-/// The block is then as it was, and `undo` does nothing.
+/// The block is then unchanged, and `undo` does nothing.
 class Editor {
  public:
   /// Mode::automatic is decided once, from this block.
@@ -26,19 +27,19 @@ class Editor {
   ~Editor();
 
   Status replace(std::size_t index, const Instruction& instruction);
-  /// Puts it before the instruction at `index`, or at the end if that is the block's size.
+  /// Inserts before the instruction at `index`, or at the end if that is the block's size.
   Status insert(std::size_t index, const Instruction& instruction);
   Status erase(std::size_t index);
   Status swap(std::size_t first, std::size_t second) noexcept;
 
-  /// Takes back the last edit. Only that one can be undone.
+  /// Undoes the last edit. There is one level of undo.
   void undo() noexcept;
 
-  /// What Predictor::search_cost gives for the block. If that is above `limit`, any figure above
+  /// What Predictor::search_cost gives for the block. If that is above `limit`, any value above
   /// `limit` may be returned.
   Result<float> cost(float limit = std::numeric_limits<float>::infinity()) noexcept;
 
-  /// It is valid until the next edit or `undo`.
+  /// The edited block, valid until the next edit or `undo`.
   std::span<const Instruction> block() const noexcept;
 
  private:

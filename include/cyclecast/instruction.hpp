@@ -12,7 +12,7 @@
 
 namespace cyclecast {
 
-/// A whole register: al, ah, ax and eax are all `rax`. Families count up from their first member.
+/// A full register: al, ah, ax and eax are all `rax`. zmm5 is `zmm0` + 5, and likewise for masks.
 enum class Register : std::uint8_t {
   rax,
   rcx,
@@ -30,8 +30,8 @@ enum class Register : std::uint8_t {
   r13,
   r14,
   r15,
-  zmm0 = 16,  ///< With xmm0 and ymm0. There are 32.
-  k0 = 48,    ///< There are 8.
+  zmm0 = 16,  ///< Includes xmm0 and ymm0. The first of 32.
+  k0 = 48,    ///< The first of 8.
   x87 = 56,   ///< All the x87 and MMX registers as one, since their names move with the stack.
   rip,
   fs,
@@ -77,9 +77,10 @@ struct MemoryAccess {
   bool operator==(const MemoryAccess&) const = default;
 };
 
-/// Implicit operands are included. What is written only in part, or only sometimes, also counts as
-/// read: `setc al` and `cmovz eax, ecx` read rax, and `shl eax, cl` reads the flags. SSE's write of
-/// a whole xmm register counts as whole. `xor eax, eax` and its like read nothing.
+/// Implicit operands are included. Anything written partly or conditionally also counts as
+/// read: `setc al` and `cmovz eax, ecx` read rax, and `shl eax, cl` reads the flags. An SSE write
+/// to all of an xmm register counts as a full write. Zeroing idioms like `xor eax, eax` read
+/// nothing.
 struct Effects {
   const char* form = "";   ///< As `form_of` returns it.
   std::size_t length = 0;  ///< In bytes.
@@ -87,7 +88,7 @@ struct Effects {
   RegisterSet registers_written = 0;
   FlagSet flags_read = 0;
   FlagSet flags_written = 0;
-  FlagSet flags_undefined = 0;  ///< Those written with a value that differs between CPUs.
+  FlagSet flags_undefined = 0;  ///< Written flags whose value differs between CPUs.
   std::size_t access_count = 0;
   std::array<MemoryAccess, 2> accesses{};
 
@@ -98,7 +99,7 @@ struct Effects {
 /// longer than Predictor::decode, so keep the result beside the decoded instruction.
 Result<Effects> effects_of(std::span<const std::uint8_t> code);
 
-/// What models call the instruction, such as "imul r64, r64". The string lives for ever.
+/// What models call the instruction, such as "imul r64, r64". The string is never freed.
 const char* form_of(const Instruction& instruction);
 
 /// A string literal, such as "rax" or "zmm3".

@@ -40,10 +40,10 @@ class [[nodiscard]] Result {
   Result(Reason reason) noexcept : content_(std::in_place_index<0>, std::move(reason)) {}
 
   explicit operator bool() const noexcept { return content_.index() == 1; }
-  /// Only where there is a value.
+  /// Requires a value.
   const Value& operator*() const noexcept { return *std::get_if<1>(&content_); }
   const Value* operator->() const noexcept { return std::get_if<1>(&content_); }
-  /// Only where there is none.
+  /// Requires that there is no value.
   const Reason& error() const noexcept { return *std::get_if<0>(&content_); }
 
  private:
@@ -56,7 +56,7 @@ enum class Mode : std::uint8_t {
   automatic,
   unrolled,  ///< The block is repeated back to back.
   loop,      ///< Its last instruction jumps to its first.
-  call,      ///< It is called again and again, with fresh arguments and independent data.
+  call,      ///< It is called repeatedly, with independent arguments and data.
 };
 
 /// What limits a block. docs/block-model.md describes each.
@@ -74,7 +74,7 @@ enum class Bottleneck : std::uint8_t {
   unknown,  ///< The model has no notion of a bottleneck.
 };
 
-/// Where the cost of an instruction comes from, from the surest to the least sure.
+/// Where the cost of an instruction comes from, from most to least reliable.
 enum class Layer : std::uint8_t {
   measured,  ///< This form was measured on this core.
   inferred,  ///< From a measured form of its kind, from a sibling core, or from LLVM's tables.
@@ -83,15 +83,15 @@ enum class Layer : std::uint8_t {
 
 struct Prediction {
   float cycles = 0;   ///< Core cycles per iteration in steady state. Finite and positive.
-  float latency = 0;  ///< The critical path of one pass, in cycles.
+  float latency = 0;  ///< Critical path of one iteration, in cycles.
   Bottleneck bottleneck = Bottleneck::unknown;
   Mode mode = Mode::unrolled;
-  bool has_placeholder = false;  ///< The model has only a guess for one of the instructions.
+  bool has_placeholder = false;  ///< The cost of some instruction is only a guess.
 
   bool operator==(const Prediction&) const = default;
 };
 
-/// A decoded instruction. It can be copied freely and used with any model, but not stored: its
+/// A decoded instruction. It can be copied freely and used with any model, but not saved: its
 /// contents differ between releases.
 struct Instruction {
   alignas(8) unsigned char opaque[64];

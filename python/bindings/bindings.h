@@ -37,7 +37,7 @@ struct Code {
   }
 };
 
-/// An explanation with what its text and its page show besides.
+/// An explanation, plus the extra data that its text and HTML page show.
 struct ExplainedBlock : Explanation {
   Model model;
 };

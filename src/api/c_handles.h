@@ -30,8 +30,8 @@ inline std::span<const Instruction> from_c(const cyclecast_instruction* block,
   return {reinterpret_cast<const Instruction*>(block), count};
 }
 
-/// Returns `convert` of what `make` gives. If that is a message or an exception, this copies the
-/// message to `error` and returns zero or null.
+/// Returns `convert(make())`. If `make` returns an error message or throws, copies the message to
+/// `error` and returns zero or null.
 template <class Make, class Convert>
 auto value_or_message(Make make, Convert convert, char* error, size_t error_size) noexcept {
   using Value = decltype(convert(*make()));

@@ -6,7 +6,7 @@
 namespace cyclecast {
 
 /// The back end asks only whether a function has a count. This one is far above any real count, so
-/// that the two can be told apart in an object file that has no section of facts.
+/// that it can be recognised in an object file that has no loop metadata section.
 constexpr std::uint64_t nominal_calls = std::uint64_t{1} << 58;
 
 constexpr bool is_real_count(std::uint64_t calls) {

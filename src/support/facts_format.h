@@ -1,5 +1,5 @@
-// What the plugin, which writes the section of facts, and the command, which reads it, agree on.
-// docs/formats.md describes the section.
+// The constants of the loop metadata section, shared by the plugin, which writes it, and the
+// command, which reads it. docs/formats.md describes the section.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@ constexpr std::string_view section = ".cyclecast.facts";
 constexpr std::string_view name = "cyclecast-facts";
 constexpr int version = 1;
 
-/// The back end copies and moves blocks, but each instruction keeps its place in the line table.
-/// So the discriminator there says which facts belong to it: its high bits are the function's tag,
+/// The back end copies and moves blocks, but each instruction keeps its place in the line table. So
+/// the discriminator there says which metadata belongs to it: its high bits are the function's tag,
 /// and these low bits are the number of the innermost loop around it, counted from 1.
 constexpr unsigned loop_bits = 12;
 constexpr std::uint32_t most_loops = (1U << loop_bits) - 1;

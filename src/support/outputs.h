@@ -1,4 +1,4 @@
-// Checks an output before the work starts: it must be writable, and must cost the user no file.
+// Checks an output before the work starts: it must be writable, and must not destroy a user's file.
 #pragma once
 
 #include <filesystem>

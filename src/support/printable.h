@@ -1,4 +1,4 @@
-// Names and cells come from users' files, and may hold bytes that a terminal would obey.
+// Names and cells come from users' files, and may contain terminal control sequences.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 namespace cyclecast {
 
 /// Returns valid UTF-8 with no control character but the tab and the line feed. The others are
-/// spelt as JSON spells them, such as \u001b, so JSON that passes through here keeps its meaning.
+/// escaped as in JSON, such as \u001b, so JSON that passes through here keeps its meaning.
 std::string printable(std::string_view text);
 
 /// Makes `stdout` and `stderr` pass all that they are given through `printable`, so that no report

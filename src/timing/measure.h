@@ -16,7 +16,7 @@
 
 namespace cyclecast::timing {
 
-/// This rises with every change to the harness that would change its figures.
+/// Increase this with every change to the harness that would change its results.
 inline constexpr int protocol_version = 3;
 
 /// Processes whose readings have a larger spread than this disagree, and the figure is not clean.
@@ -32,26 +32,27 @@ struct Options {
   std::optional<std::uint64_t> random_values;
   /// These replace the standard or random values of some registers, in every block.
   std::vector<Setting> settings;
-  /// How long to wait in all for a noisy machine to calm down, on top of a few milliseconds for
-  /// each block. Past that, readings are taken as they come and are marked as not clean. With none,
-  /// nothing is waited for or retried.
+  /// The total time to wait for a noisy machine to become quiet, on top of a few milliseconds per
+  /// block. After that, readings are accepted but marked as not clean. With 0, nothing is waited
+  /// for or retried.
   std::chrono::milliseconds patience{4000};
   /// Blocks are timed in order. Those that have no reading by this time get an error.
   std::optional<std::chrono::steady_clock::time_point> deadline;
-  /// This is told how many more blocks' worth of work has been done, as Progress::advance expects.
+  /// Called with the number of blocks' worth of work done since the last call, as Progress::advance
+  /// expects.
   std::function<void(std::size_t)> progress;
 };
 
 struct Measurement {
-  double cycles = 0;  ///< This is the median of the processes' core cycles per iteration.
-  double spread = 0;  ///< This is the readings' mean distance from `cycles`, as a fraction of it.
+  double cycles = 0;  ///< Core cycles per iteration: the median over the processes.
+  double spread = 0;  ///< The readings' mean distance from `cycles`, as a fraction of it.
   double least = 0;   ///< The readings range from `least` to `most`.
   double most = 0;
-  Mode mode = Mode::unrolled;      ///< This is how the block was repeated.
+  Mode mode = Mode::unrolled;      ///< How the block was repeated.
   bool calm = false;               ///< No other thread shared the core meanwhile.
-  bool clean = false;              ///< The core was calm, and the processes agree.
-  std::vector<std::string> notes;  ///< Each is a sentence on something that the harness changed.
-  std::string error;               ///< This says why there is no figure, or is empty.
+  bool clean = false;              ///< The core was quiet, and the processes agree.
+  std::vector<std::string> notes;  ///< Sentences about what the harness changed.
+  std::string error;               ///< Why there is no result, or empty.
 };
 
 /// Returns one result for each block. The blocks run in sandboxed child processes, so any bytes are

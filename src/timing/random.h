@@ -7,8 +7,8 @@
 
 namespace cyclecast::timing {
 
-/// This is SplitMix64. Unlike the standard distributions, it draws alike with every compiler, and
-/// costs nothing to seed, so that each sequence can have a seed of its own.
+/// This is SplitMix64. Unlike the standard distributions, it gives the same numbers with every
+/// compiler, and costs nothing to seed, so that each sequence can have a seed of its own.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}

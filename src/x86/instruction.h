@@ -160,7 +160,7 @@ struct [[gnu::may_alias]] Instruction {
   std::uint8_t alignment_mask;
   std::uint16_t
       address_registers;          ///< The general registers that its load or store is addressed by.
-  std::uint16_t assumed_latency;  ///< The user has asked what would happen if it took this long.
+  std::uint16_t assumed_latency;  ///< A latency that the user asked to assume.
 
   bool has(std::uint32_t any_trait) const noexcept { return (traits & any_trait) != 0; }
   bool operator==(const Instruction&) const = default;

@@ -9,7 +9,7 @@
 
 namespace cyclecast::x86 {
 
-/// A VEX instruction is told from the others by its opcode map, its implied prefix and its opcode.
+/// A VEX instruction is identified by its opcode map, its implied prefix and its opcode.
 struct VexOpcode {
   enum Prefix : std::uint8_t { none, x66, xf3, xf2 };
   std::uint8_t map;

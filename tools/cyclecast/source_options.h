@@ -14,19 +14,19 @@ struct SourceOptions {
   std::vector<std::string> paths;
   std::optional<std::string> hex;
   std::string format = "auto";
-  std::vector<std::string> assembler_flags;  ///< They are what follows `--`.
+  std::vector<std::string> assembler_flags;  ///< The arguments after `--`.
   std::vector<std::string> symbols;
   flow::Selection selection;  ///< Its symbol is each of `symbols` in turn.
   std::string profile;
-  std::size_t top = 0;  ///< It is 0 if all regions are wanted.
+  std::size_t top = 0;  ///< 0 if all regions are wanted.
 
   /// Returns what messages call the input.
   std::string name() const;
 };
 
-/// Reads each input, applies the profile, and calls `take` for each symbol. `take` is also told
-/// whether this is the last call. A recording is costed on the models, or without any on the
-/// host's. Throws Failure.
+/// Reads each input, applies the profile, and calls `take` for each symbol. `take` also receives
+/// whether this is the last call. A recording is costed on the given models, or on the host's if
+/// there are none. Throws Failure.
 void for_each_selection(
     const SourceOptions& source, std::span<const Model> models,
     const std::function<void(const flow::CodeFile&, flow::RegionFinder&, bool is_last)>& take);

@@ -15,7 +15,7 @@ constexpr int width = 32;
 struct Messages {
   const learn::Graph& graph;
   std::size_t receivers;             ///< The first nodes.
-  const float *states, *exp_states;  ///< A row for each node that is heard.
+  const float *states, *exp_states;  ///< A row for each sending node.
   const float *labels, *exp_labels;  ///< A row for each label of an edge.
 };
 

@@ -24,7 +24,7 @@ struct Ports {
   std::string_view fp_add, fp_multiply, fp_divide, convert, to_integer;
   std::string_view load, vector_load, widest_load;
   std::string_view store_address, vector_store_address;
-  std::string_view indexed_store_address;  ///< It is empty if any port can add an index.
+  std::string_view indexed_store_address;  ///< Empty if any port can add an index.
   std::string_view store_data, vector_store_data;
   /// Anything wider than these is done in parts.
   unsigned vector_bits = 512, load_bits = 512, store_bits = 512;
@@ -53,7 +53,7 @@ struct Core {
   std::string_view title;  ///< The vendor's name for the design.
   Names cpus;              ///< LLVM's names of other CPUs that have this core.
   Names nearest_to;        ///< LLVM's names of CPUs that have no measurements, and borrow these.
-  /// If LLVM lacks `name`, the CPU whose features and tables stand for it there.
+  /// If LLVM lacks `name`, the CPU whose features and tables are used instead.
   std::string_view llvm_cpu;
   /// A file of measurements, without ".csv.xz". Without one, the core has only LLVM's tables.
   std::string_view measurements;

@@ -15,7 +15,7 @@ struct Sample {
 
   /// Without AVX's v.
   std::string_view mnemonic() const;
-  /// Whether that mnemonic starts in one of these ways.
+  /// Whether that mnemonic has one of these prefixes.
   bool is_like(std::span<const std::string_view> starts) const;
   bool is_like(std::initializer_list<std::string_view> starts) const {
     return is_like(std::span(starts.begin(), starts.end()));
@@ -38,7 +38,7 @@ struct Sample {
   x86::Instruction instruction;
 };
 
-/// They are sorted by name, so a form's id is its place.
+/// Sorted by name, so a form's id is its index.
 using Samples = std::vector<Sample>;
 
 /// Those of the catalogue that this program was built with.

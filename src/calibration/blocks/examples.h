@@ -20,8 +20,8 @@ struct Example {
 
 using Examples = std::vector<Example>;
 
-/// The one split of blocks: a fifth are never fitted to, whichever file or machine they come from.
-/// It depends on nothing but the bytes, and must never change.
+/// Whether a block is in the held-out fifth, which is never used for fitting, whatever file or
+/// machine it comes from. This depends only on the bytes, and must never change.
 bool is_held_out(ByteView bytes);
 
 Examples fitted_part(Examples examples);
@@ -32,7 +32,7 @@ Result<Example> make_example(Bytes bytes, float cycles, x86::Decoder& decoder);
 
 struct DataSet {
   Examples examples;
-  std::string description;  ///< The files' names, and their own account of how they were made.
+  std::string description;  ///< The files' names, and what they record of how they were made.
 };
 
 struct DataFiles {

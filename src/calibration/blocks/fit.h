@@ -8,16 +8,16 @@
 namespace cyclecast::training {
 
 struct FitOptions {
-  int sweeps = 6;  ///< At most: it stops when a sweep gains next to nothing.
+  int sweeps = 6;  ///< Upper limit. The fit stops earlier once a sweep gains little.
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
-  /// Groups of blocks that compute the same. They are fitted too, and so are their ratios.
+  /// Groups of equivalent blocks. The fit matches both their cycles and the ratios between them.
   std::vector<Examples> versions;
 };
 
-/// `start`, with the parameters that are not measured fitted so that the simulator matches the
-/// examples, all of which it must be able to predict. No form's cost moves, since a block's timing
-/// cannot say which of its instructions is at fault. Unless the deadline cuts it short, the result
-/// is repeatable.
+/// Returns `start` with its unmeasured parameters fitted so that the simulator matches the
+/// examples, which must all be predictable. Instruction costs stay fixed, since a block's timing
+/// cannot say which instruction is wrong. The result is repeatable unless the deadline cuts it
+/// short.
 cost::CpuModel fit(const cost::CpuModel& start, const Examples& examples,
                    const FitOptions& options = {});
 

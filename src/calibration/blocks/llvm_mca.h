@@ -1,4 +1,4 @@
-// The rival, run as its users run it.
+// Runs llvm-mca the way its users do, for comparison.
 #pragma once
 
 #include <span>

@@ -23,8 +23,8 @@ struct PairScores {
 
 struct BlockFit {
   cost::CpuModel model;
-  std::size_t blocks = 0;  ///< It was fitted to this many.
-  std::string objection;   ///< This says why the fit was not kept, or is empty.
+  std::size_t blocks = 0;  ///< The number of blocks that it was fitted to.
+  std::string objection;   ///< Why the fit was rejected, or empty.
   std::vector<CalibrationScores> scores;
   PairScores pairs;
 };

@@ -11,7 +11,7 @@ namespace cyclecast::training {
 
 struct CalibrationOptions {
   double minutes = 10;
-  /// If this is given, that CPU's description is the start, and none of it counts as measured.
+  /// If given, start from this CPU's description, and treat none of it as measured.
   std::string from;
   std::string output;        ///< If this is empty, the model goes where predictions look for it.
   std::string keep_folder;   ///< If this is given, the timings are kept there.
@@ -28,8 +28,8 @@ struct Calibration {
   ProbeAgreement probes;
 };
 
-/// Times probes and blocks on this CPU, sets a model from them and writes that, all within the
-/// time. Until the model is whole, an earlier one stays as it is. Throws Failure, also if the
+/// Times probes and blocks on this CPU, fits a model and writes it, all within the time limit. An
+/// earlier model is replaced only once the new one is complete. Throws Failure, for example if the
 /// machine is too busy.
 Calibration calibrate(const CalibrationOptions& options);
 

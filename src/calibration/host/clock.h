@@ -16,17 +16,17 @@ using Deadline = std::chrono::steady_clock::time_point;
 /// The cycles of each block.
 using Timings = std::map<Bytes, float>;
 
-/// This is timing::measure, or a test's simulated CPU.
+/// timing::measure, or a test's simulated CPU.
 using Measure =
     std::function<std::vector<timing::Measurement>(std::span<const Bytes>, const timing::Options&)>;
 
-/// Times blocks, and remembers the timings that were taken on a calm core.
+/// Times blocks, and remembers the timings that were taken on a quiet core.
 class Clock {
  public:
   enum Care {
     quick,    ///< One process times each block.
     careful,  ///< Several do, and must agree.
-    typical,  ///< Several do, and their median counts even if the block has no one speed.
+    typical,  ///< Several do, and their median is used even if they disagree.
   };
 
   /// The timings are saved to `checkpoint` now and then, if that is not empty, and what an earlier
@@ -35,8 +35,8 @@ class Clock {
   /// A clock that times nothing, and knows only these.
   explicit Clock(Timings kept) : timings_(std::move(kept)) {}
 
-  /// Times the blocks that have no timing yet, in order, until the deadline. One that meets a noisy
-  /// moment gets another turn at the end.
+  /// Times the blocks that have no timing yet, in order, until the deadline. A block that hits
+  /// noise is retried at the end.
   void time(std::span<const Bytes> blocks, Care care);
   /// Replaces the blocks' timings by careful ones, as far as the deadline allows.
   void confirm(std::span<const Bytes> blocks);

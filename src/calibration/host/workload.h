@@ -9,8 +9,8 @@
 namespace cyclecast::training {
 
 struct BlockSet {
-  std::string name;           ///< This is also the name of its file of timings.
-  std::vector<Bytes> blocks;  ///< They are in random order.
+  std::string name;           ///< Also the name of its file of timings.
+  std::vector<Bytes> blocks;  ///< In random order.
 };
 
 /// Each block of this set is also timed in its timing::other_versions.

@@ -14,7 +14,7 @@ class FormVariances {
  public:
   explicit FormVariances(ExampleSpan examples);
 
-  /// Whether any form has the two one-instruction programs that it takes to tell.
+  /// Whether no form has the two one-instruction programs needed for a variance.
   bool empty() const { return known_ == 0; }
   /// The sum over the block. A form that is not known counts the mean of those that are.
   double variance_of(x86::Block block) const;

@@ -43,8 +43,8 @@ struct SequenceTotals {
   std::size_t noisy = 0;
 };
 
-/// Labels rows until the deadline, and returns those that are clean. If too few are to fit
-/// anything, it warns and returns the others too. Throws Failure.
+/// Labels rows until the deadline, and returns those that are clean. If too few are clean for a
+/// fit, it warns and returns the others too. Throws Failure.
 Examples labelled_sequences(const SequenceSet& set, std::chrono::steady_clock::time_point deadline);
 
 /// Throws Failure.

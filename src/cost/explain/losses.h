@@ -1,5 +1,5 @@
-// Why does the simulation take longer than its largest bound? These answer by simulating again with
-// one thing changed.
+// Finds why the simulation takes longer than its largest bound, by simulating again with one thing
+// changed at a time.
 #pragma once
 
 #include <cyclecast/analysis.hpp>

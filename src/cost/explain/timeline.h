@@ -6,8 +6,8 @@
 
 namespace cyclecast::cost {
 
-/// Some iterations of the simulation whose pace is `pace`. With 0 iterations, it shows enough for
-/// that to be seen. Throws Failure beyond max_timeline_rows.
+/// Traces some iterations of the simulation, whose steady state is `pace` cycles per iteration.
+/// With 0 iterations, it picks enough to show that. Throws Failure beyond max_timeline_rows.
 Timeline timeline_of(const Analysis& analysis, const CpuModel& cpu, float pace,
                      std::size_t iterations, CoreWorkspace& workspace);
 

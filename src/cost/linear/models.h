@@ -1,5 +1,5 @@
 // The cheap models, which know nothing of a core but what they were fitted to. They have no notion
-// of a bottleneck or of latency, and give their cycles for that too. See docs/linear-models.md.
+// of a bottleneck, and report their cycles as the latency too. See docs/linear-models.md.
 #pragma once
 
 #include "cost/linear/features.h"

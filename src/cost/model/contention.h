@@ -1,5 +1,5 @@
-// A small network that says by how much a core falls short of the bounds. Only models from before
-// the simulator have one. It can only add time.
+// A small network that predicts how far a core falls short of the bounds. Only model files that
+// predate the simulator have one. It can only add time.
 #pragma once
 
 #include <cyclecast/types.hpp>

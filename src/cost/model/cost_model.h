@@ -36,7 +36,7 @@ struct Identity {
   std::string cpu;
   std::string source;
   std::string note;
-  /// For a shipped model, which timings of its core its answers were compared with.
+  /// For a shipped model, the kind of timings that it was validated against.
   std::string_view check;
   /// For a shipped model, the microcode that it assumes, if updates change the costs.
   std::string_view microcode;
@@ -58,7 +58,7 @@ class CostModel {
     return predict(query, workspace);
   }
 
-  /// Whether `simulate` does, or only gives the fast answer.
+  /// Whether `simulate` runs the simulator, rather than falling back to `predict`.
   virtual bool simulates() const noexcept { return false; }
 
   /// See Predictor::search_cost. A model that is a sum already responds to every edit.

@@ -10,16 +10,17 @@ namespace cyclecast::cost {
 
 struct Cpu {
   std::string name;
-  std::string canonical_name;     ///< It is "haswell" for the alias "core-avx2".
+  std::string canonical_name;     ///< Such as "haswell" for the alias "core-avx2".
   std::string_view core;          ///< Its model under models/cores, if that has been measured.
   std::string_view core_title;    ///< Such as "Golden Cove".
-  bool borrows_core;              ///< That is only the nearest core to its own.
+  bool borrows_core;              ///< `core` is only the closest match.
   std::string_view adapted_from;  ///< The core whose measurements were adapted to its own, if any.
-  std::string_view microcode;     ///< That of its measurements, where updates change the costs.
+  std::string_view
+      microcode;  ///< The microcode version that was measured, if updates change the costs.
   std::string_view fitted_layer;  ///< Its file under models/fitted. It may be empty.
   std::string_view llvm_table;    ///< Its table under models/llvm.
   std::string_view llvm_model;    ///< The CPU for which LLVM wrote that table.
-  bool borrows_llvm_model;        ///< That is another design.
+  bool borrows_llvm_model;        ///< `llvm_model` is a different design.
   std::string_view feature_list;  ///< Joined by '+'. It is empty for a host that is not known.
 
   bool is_unknown_host() const { return feature_list.empty(); }

@@ -32,13 +32,15 @@ class CpuModel final : public CostModel {
     std::array<float, sets_in_block> sets;
   };
 
-  /// A model in which the CPU has no form yet. Throws Failure if the groups are too tangled.
+  /// Creates a model with no instruction forms yet. Throws Failure if the port groups overlap in
+  /// too many ways.
   CpuModel(std::vector<std::string> port_names, std::span<const PortSet> groups);
 
   std::unique_ptr<Workspace> new_workspace() const override;
   Result<Prediction> predict(const Query& query, Workspace& workspace) const noexcept override;
   Result<Prediction> simulate(const Query& query, Workspace& workspace) const noexcept override;
-  /// A stored network was fitted on top of the bounds, and knows what such a description lacks.
+  /// A model with a stored network does not simulate: the network was fitted on top of the bounds,
+  /// and covers what its older description lacks.
   bool simulates() const noexcept override { return !contention; }
   Result<float> search_cost(const Query& query, Workspace& workspace) const noexcept override;
   Layer layer_of(x86::FormId form) const noexcept override { return cost(row_of(form)).layer; }
@@ -71,11 +73,11 @@ class CpuModel final : public CostModel {
   void set_row(Row row, const FormCost& cost) noexcept;
   void assign(x86::FormId form, Row row) noexcept { rows_of_forms_[form] = row; }
   void assign(ExtraWork work, const PortUses& uses);
-  /// Lets the form's cost be set apart from that of any other.
+  /// Gives the form its own row, so that its cost can change without affecting others.
   void give_own_row(x86::FormId form);
-  /// Makes a plain load take this long, and every other load as much longer as it was before.
+  /// Sets the latency of a plain load, and shifts that of every other load by the same amount.
   void assume_load_latency(float cycles) noexcept;
-  /// For a model that stands in for another core's.
+  /// For a model that is borrowed for another core.
   void mark_all_inferred() noexcept;
   /// Sets the CPU's features, and takes away the forms that need others.
   void restrict_to(x86::Features features);
@@ -83,8 +85,7 @@ class CpuModel final : public CostModel {
 
   Parameters parameters;
   ParameterLayers parameter_layers;
-  /// The ports that stand for a unit that an instruction holds, such as a divider. No micro-op goes
-  /// to them.
+  /// Pseudo-ports that represent a non-pipelined unit, such as a divider. No micro-op goes to them.
   PortSet held_units = 0;
   std::optional<Contention> contention;
 

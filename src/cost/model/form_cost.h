@@ -9,7 +9,7 @@
 
 namespace cyclecast::cost {
 
-/// Added to a time, it says that there is no such dependence. It is finite, so that sums of it stay
+/// A latency that means "no such dependence". It is finite, so that sums that include it stay
 /// ordered.
 inline constexpr float never = -1e30F;
 
@@ -22,7 +22,7 @@ struct PortUse {
   auto operator<=>(const PortUse&) const = default;
 };
 
-/// Those with no cycles are empty places.
+/// Entries with no cycles are unused.
 using PortUses = std::array<PortUse, 8>;
 
 /// What the renamer does with an instruction whose operands allow it.
@@ -44,7 +44,7 @@ enum class Domain : std::uint8_t {
 
 /// The latency from an input to a result is the input's latency plus the result's delay.
 struct FormCost {
-  float micro_ops = 1;  ///< Rename slots. A load or store that is fused with its operation is none.
+  float micro_ops = 1;  ///< Rename slots. A fused load or store adds none.
   float latency = 0;    ///< From the sources, or from the loaded value, to the first result.
   /// From the old value of the destination, be that an operand, a merge or a false dependence.
   float destination_latency = never;
@@ -56,8 +56,8 @@ struct FormCost {
   Idiom idiom = Idiom::none;
   Domain domain = Domain::any;
   Layer layer = Layer::inferred;
-  bool is_placeholder = false;      ///< It is a mere guess, which not even LLVM's tables back.
-  bool has_measured_ports = false;  ///< If not, they were chosen to fit its throughput.
+  bool is_placeholder = false;      ///< A guess, with no measurement or LLVM table behind it.
+  bool has_measured_ports = false;  ///< If false, the ports were chosen to fit its throughput.
   PortUses uses{};
 
   auto operator<=>(const FormCost&) const = default;

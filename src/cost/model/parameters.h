@@ -1,4 +1,4 @@
-// What holds for a whole core, as opposed to one instruction form.
+// The parameters of a whole core, as opposed to those of one instruction form.
 #pragma once
 
 #include <cyclecast/types.hpp>
@@ -41,7 +41,7 @@ struct Parameters {
   /// crosses.
   float jcc_erratum = 0;
   float micro_op_queue = 64;  ///< Between the front end and the renamer.
-  float taken_branch = 1;     ///< Between two takings of a loop's own jump.
+  float taken_branch = 1;     ///< Between two iterations' taken back edges.
   /// After any other taken jump, call or return. With 0, it is the same as `taken_branch`.
   float inner_taken_branch = 0;
   float misprediction_penalty = 16;
@@ -61,8 +61,9 @@ struct Parameters {
   /// The renamer adds constants to a register until their sum reaches this. It is 0 if it adds
   /// none.
   float renamed_sum_limit = 0;
-  float renamed_count_delay = 0;  ///< For shlx and its like, if the count holds such a sum.
-  float simple_adc_zero = 0;      ///< `adc` with an immediate of 0 is one micro-op of one cycle.
+  float renamed_count_delay =
+      0;  ///< Extra latency of shlx, shrx and sarx, if the count holds such a sum.
+  float simple_adc_zero = 0;  ///< `adc` with an immediate of 0 is one micro-op of one cycle.
 
   /// A micro-op gets its port when it is renamed, by the number that wait for each port. Otherwise
   /// it takes whichever port is free when it is ready.
@@ -128,10 +129,9 @@ struct Parameters {
   float stack_forwarding = 4.5;
   float loop_forwarding = 4.5;
   float unrolled_forwarding = 4.5;
-  float renames_updates =
-      1;  ///< That holds for a load, an operation with a register and a store in one.
-  float renames_indexed = 1;      ///< It holds for an address with an index.
-  float renames_narrow = 0;       ///< It holds for single bytes.
+  float renames_updates = 1;  ///< Memory renaming also applies to a read-modify-write instruction.
+  float renames_indexed = 1;  ///< It also applies to indexed addresses.
+  float renames_narrow = 0;   ///< It also applies to single bytes.
   float forwarding_interval = 0;  ///< Between two forwarded loads, even if independent.
   /// With 0, a load is forwarded only from the start or the upper half of a store.
   float forwards_from_inside = 1;
@@ -154,8 +154,8 @@ struct Parameters {
 
 struct ParameterInfo {
   enum Kind { real, whole, power_of_two };
-  /// Timings of blocks may move an `estimate`. They move a `documented` figure only on a core that
-  /// has no model of its own, and can say nothing of one that is `unseen`.
+  /// Fitting to blocks may change an `estimate`. It changes a `documented` value only on a core
+  /// that has no model of its own, and never one that is `unseen`.
   enum Origin { estimate, documented, unseen };
 
   std::string_view name;  ///< As model files have it.

@@ -29,7 +29,7 @@ constexpr Ticks to_ticks(float amount) noexcept {
 constexpr Cycle cycle_of(Ticks time) noexcept { return time >> tick_bits; }
 constexpr Ticks start_of(Cycle cycle) noexcept { return cycle * one; }
 
-/// A pipeline stage that passes so much in each cycle, in order.
+/// A pipeline stage that passes a fixed amount per cycle, in order.
 class Stage {
  public:
   explicit Stage(float width) noexcept : width_(to_ticks(width)) {}

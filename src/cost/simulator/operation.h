@@ -8,18 +8,18 @@ namespace cyclecast::cost {
 
 /// What a micro-op needs before it can start.
 enum class Role : std::uint8_t {
-  load,           ///< The address.
-  store_address,  ///< The address.
-  held_unit,      ///< The operands. It stands for the time that a unit such as a divider is busy.
-  compute,        ///< The operands.
-  store_data,     ///< The result.
+  load,           ///< Needs the address.
+  store_address,  ///< Needs the address.
+  held_unit,      ///< Needs the operands. Models a busy unit, such as a divider.
+  compute,        ///< Needs the operands.
+  store_data,     ///< Needs the result.
 };
 
 /// Micro-ops that have the same role and the same choice of ports.
 struct Work {
   PortSet ports;
   std::int32_t amount;  ///< In ticks: micro-ops, or cycles of a held unit.
-  std::int16_t owed;    ///< The fraction of one that earlier iterations have left over.
+  std::int16_t owed;    ///< Fractional micro-op carried over from earlier iterations.
   Role role;
 
   /// How many there are in this iteration.

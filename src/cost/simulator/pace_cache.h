@@ -1,5 +1,6 @@
 // A large binary repeats the same few instructions with other targets and constants, which the
-// simulator never looks at. This runs it once for each block that it can tell from the rest.
+// simulator never looks at. This cache runs it once for each block that differs in what it does
+// look at.
 #pragma once
 
 #include <unordered_map>
@@ -8,7 +9,7 @@
 
 namespace cyclecast::cost {
 
-/// It serves one CPU.
+/// Use one cache for one CPU.
 class PaceCache {
  public:
   /// What `simulate` gives with the CPU's own parameters.

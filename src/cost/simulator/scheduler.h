@@ -14,7 +14,7 @@
 
 namespace cyclecast::cost {
 
-/// A ring with the ports that are booked in each coming cycle.
+/// A ring buffer of the ports that are reserved in each coming cycle.
 struct Calendar {
   static constexpr Cycle size = 1 << 16;
 
@@ -181,7 +181,7 @@ class Scheduler {
   PortSet held_;
   PortSet bound_;  ///< The ports that are chosen when a micro-op enters.
   Cycle now_ = 0;
-  Cycle horizon_ = 0;  ///< Earlier cycles can be booked.
+  Cycle horizon_ = 0;  ///< Only cycles before this can be reserved.
   Cycle last_booked_ = -1;
   int group_size_;
   int tolerated_imbalance_;

@@ -28,7 +28,7 @@ struct Passage {
 float simulate(const Analysis& analysis, const CpuModel& cpu, const Parameters& core,
                CoreWorkspace& workspace) noexcept;
 
-/// The passages of the iterations that follow those of that same simulation.
+/// Continues that same simulation, and records each instruction of the iterations that follow.
 std::vector<Passage> trace(const Analysis& analysis, const CpuModel& cpu, std::size_t iterations,
                            CoreWorkspace& workspace);
 

@@ -8,7 +8,7 @@
 
 namespace cyclecast::learn {
 
-/// Each node has a token, and hears from other nodes over labelled edges.
+/// Each node has a token, and receives messages from other nodes over labelled edges.
 struct Graph {
   static constexpr int label_count = 48;
 
@@ -26,7 +26,7 @@ struct Neighbourhood {
   std::vector<std::uint32_t> within;  ///< How many nodes are at most 0, 1, 2… edges from a seed.
 };
 
-/// All that the seeds, which must differ, hear from within `hops` edges.
+/// The nodes within `hops` incoming edges of the seeds, which must be distinct.
 Neighbourhood neighbourhood(const Graph& graph, std::span<const std::uint32_t> seeds, int hops);
 
 }  // namespace cyclecast::learn

@@ -28,7 +28,7 @@ struct Ensemble {
 /// Whether every walk stays inside the nodes and the features and ends in a finite number.
 bool is_sound(const Ensemble& ensemble, std::size_t feature_count) noexcept;
 
-/// The ensemble must be sound for this many features.
+/// The ensemble must pass is_sound for this many features.
 float predict(const Ensemble& ensemble, std::span<const std::uint8_t> features) noexcept;
 
 }  // namespace cyclecast::trees

@@ -12,9 +12,9 @@ namespace cyclecast::input {
 
 struct Source {
   std::string path;                ///< "-" is standard input. It is ignored if there is `hex`.
-  std::optional<std::string> hex;  ///< This is the text of --hex.
-  std::string format = "auto";     ///< This is one of format_names().
-  std::vector<std::string> assembler_flags;  ///< These are the user's, such as -I and -D.
+  std::optional<std::string> hex;  ///< The text of --hex.
+  std::string format = "auto";     ///< One of format_names().
+  std::vector<std::string> assembler_flags;  ///< The user's flags, such as -I and -D.
 
   /// Returns what messages call it.
   std::string name() const;

@@ -10,7 +10,7 @@
 namespace cyclecast {
 
 struct Command {
-  std::vector<std::string> arguments;              ///< The first is the program, sought on PATH.
+  std::vector<std::string> arguments;              ///< The first is the program, looked up on PATH.
   std::map<std::string, std::string> environment;  ///< Set on top of this process's own.
   std::string folder;                              ///< Where it runs; empty for here.
   std::string input;                               ///< All of its standard input.

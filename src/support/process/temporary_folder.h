@@ -8,7 +8,7 @@
 
 namespace cyclecast {
 
-/// It is made empty, and is removed with its contents at the end of its scope or of the process.
+/// A new, empty folder that is removed with its contents at the end of its scope or of the process.
 class TemporaryFolder {
  public:
   /// Its path is `prefix` and a few random letters. Throws Failure.

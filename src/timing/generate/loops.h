@@ -1,5 +1,5 @@
-// Makes seeded random vector loops in the shape that compilers give them. They stand in for real
-// ones on a machine whose libraries have few, or none as wide as its CPU allows.
+// Makes seeded random vector loops in the shape that compilers give them. They replace real ones on
+// a machine whose libraries have few, or none as wide as its CPU allows.
 #pragma once
 
 #include <cstdint>

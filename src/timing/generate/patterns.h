@@ -12,7 +12,7 @@ namespace cyclecast::timing {
 
 struct Pattern {
   x86::FormId form;
-  x86::Decoded decoded;  ///< This is the catalogue's sample of the form.
+  x86::Decoded decoded;  ///< The catalogue's sample of the form.
   ZydisEncoderRequest request;
   bool accesses_memory;
 };

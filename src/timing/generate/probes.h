@@ -1,4 +1,4 @@
-// Small blocks that each bring out one property of one form.
+// Small blocks that each isolate one property of one form.
 #pragma once
 
 #include <vector>

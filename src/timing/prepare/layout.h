@@ -1,5 +1,5 @@
-// Says where things lie in a worker's address space. All is below 2 GB, so that pointers survive
-// 32-bit arithmetic and RIP-relative operands can reach their data.
+// The layout of a worker's address space. All is below 2 GB, so that pointers survive 32-bit
+// arithmetic and RIP-relative operands can reach their data.
 #pragma once
 
 #include <cstdint>

@@ -14,7 +14,7 @@
 
 namespace cyclecast::timing {
 
-/// These changes can show in a figure, so the user is told of them.
+/// Changes that can affect the result, and are therefore reported to the user.
 enum class Change {
   call,
   leaving_jump,
@@ -46,7 +46,7 @@ struct Step {
 
   x86::Decoded decoded;
   Bytes bytes;
-  std::size_t offset;         ///< This is its place in the user's block.
+  std::size_t offset;         ///< Its offset in the user's block.
   std::uintptr_t target = 0;  ///< If this is not 0, its relative operand must lead there.
   /// If this is set, the step is a jump that must not be taken, and these conditions are untried.
   std::optional<std::vector<std::uint8_t>> other_conditions;

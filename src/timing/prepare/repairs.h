@@ -1,4 +1,4 @@
-// Changes a block that failed its rehearsal. Each repair returns false if it has nothing to offer.
+// Changes a block that failed its dry run. Each repair returns false if it does not apply.
 #pragma once
 
 #include <vector>

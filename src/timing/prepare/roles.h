@@ -11,9 +11,9 @@ namespace cyclecast::timing {
 /// A value may have several of these uses, or none.
 struct Role {
   bool pointer = false;        ///< An address is this plus something.
-  bool offset = false;         ///< It is an index, a stride or a length.
-  bool count = false;          ///< It is a shift count or a divisor, so it needs low bits.
-  bool high_dividend = false;  ///< It is the upper half of a dividend.
+  bool offset = false;         ///< An index, a stride or a length.
+  bool count = false;          ///< A shift count or a divisor, which needs low bits set.
+  bool high_dividend = false;  ///< The upper half of a dividend.
 };
 
 struct Roles {

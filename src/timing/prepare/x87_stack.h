@@ -1,4 +1,4 @@
-// Keeps the x87 stack from overflowing or running dry while a block repeats.
+// Keeps the x87 stack from overflowing or underflowing while a block repeats.
 #pragma once
 
 #include "timing/prepare/plan.h"

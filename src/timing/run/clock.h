@@ -23,8 +23,8 @@ std::uint64_t ticks_of(const Action& action) {
 /// A sibling thread that shares the core lowers the three rates.
 struct CoreState {
   double ticks_per_cycle;  ///< This drifts with the core's frequency.
-  double nops_per_cycle;   ///< This is the core's width, or about half of it beside a busy sibling.
-  /// These loads hit L1. On some cores their rate wanders even when the sibling is idle.
+  double nops_per_cycle;   ///< The core's width, or about half of it beside a busy sibling.
+  /// These loads hit L1. On some cores their rate varies even when the sibling is idle.
   double loads_per_cycle;
   double multiplies_per_cycle;  ///< These are 128 bits wide, which needs no warm-up on any core.
   /// The cycle is timed again after the rates, which mean nothing if it has changed. Zen 4 halves

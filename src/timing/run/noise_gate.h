@@ -1,5 +1,6 @@
-// Decides whether the core is calm, which means that no other thread shares it. A busy sibling
-// thread, ours or another tenant's, can halve a block's throughput for microseconds or for seconds.
+// Decides whether the core is quiet ("calm" in the names below), which means that no other thread
+// shares it. A busy sibling thread, ours or another tenant's, can halve a block's throughput for
+// microseconds or for seconds.
 #pragma once
 
 #include <array>
@@ -17,13 +18,13 @@ double least_width_of_host();
 /// The gate is plain data, so that it can pass from worker to worker through shared memory.
 class NoiseGate {
  public:
-  /// `patience` is how long it will wait for calm, over all calls.
+  /// `patience` is the total time that it will wait for a quiet core, over all calls.
   explicit NoiseGate(std::chrono::nanoseconds patience, double least_width = least_width_of_host())
       : patience_(patience), width_(least_width) {}
 
-  /// Takes a new sample, and says whether the core has been calm since before the previous one.
+  /// Takes a new sample, and says whether the core has been quiet since before the previous one.
   bool stayed_calm(const CoreState& sample = sample_core());
-  /// Returns true once the core is calm, or false when all patience is spent.
+  /// Returns true once the core is quiet, or false when the time to wait has run out.
   bool wait_for_calm(const std::function<CoreState()>& sample = sample_core);
   void add_patience(std::chrono::nanoseconds time) { patience_ += time; }
 
@@ -32,9 +33,9 @@ class NoiseGate {
     return (before_.ticks_per_cycle_after + last_.ticks_per_cycle) / 2;
   }
   double loads_per_cycle() const { return (last_.loads_per_cycle + before_.loads_per_cycle) / 2; }
-  /// This is the best lasting rate of nops per cycle that was seen, or that the CPU is known for.
+  /// The best sustained rate of nops per cycle that was seen, or that is known for this CPU.
   double width() const { return width_; }
-  /// This count rises during a wait, which tells a waiting worker from one whose block hangs.
+  /// Rises during a wait, which distinguishes a waiting worker from one whose block hangs.
   std::size_t naps() const { return naps_; }
   /// Says whether a rate of nops is close enough to the width.
   bool admits(double nops_per_cycle) const;

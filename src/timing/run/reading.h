@@ -16,11 +16,11 @@ struct Reading {
   bool failed() const { return error[0] != 0; }
 
   double cycles = 0;
-  double width = 0;  ///< This is what the gate took the core's width for, or 0 if it was not calm.
-  double loads_per_cycle = 0;  ///< This is the rate of loads that the core reached at the time.
+  double width = 0;            ///< The core's width as the noise gate saw it, or 0 if it was noisy.
+  double loads_per_cycle = 0;  ///< The rate of loads that the core reached at the time.
   Changes changes;
   bool drowned = false;           ///< If true, the error is due to noise and not to the block.
-  std::array<char, 200> error{};  ///< It is empty if there is a figure.
+  std::array<char, 200> error{};  ///< Empty on success.
 };
 
 /// Times the block in this process, which must be a worker.

@@ -22,7 +22,7 @@ struct Stopwatch {
 
 /// A block must run for this many ticks without getting any faster before it is timed.
 struct WarmUp {
-  double from_cold;     ///< This applies at the start, and after a wait for calm.
+  double from_cold;     ///< Applies at the start, and after waiting for a quiet core.
   double after_sample;  ///< This applies after each sample of the core, which is integer code.
 };
 
@@ -43,7 +43,7 @@ constexpr WarmUp warm_up_for(bool is_loop, bool has_wide_vectors) {
   return warm_up;
 }
 
-/// Fills `cycles` with one figure for each round, and says whether the core was calm in all of
+/// Fills `cycles` with one figure for each round, and says whether the core was quiet in all of
 /// them. If it was not, each figure is the best estimate that the noisy rounds allow.
 bool time_rounds(const Stopwatch& watch, WarmUp warm_up, NoiseGate& gate, std::span<double> cycles);
 

@@ -29,17 +29,17 @@ struct Trial {
   std::vector<Word> restored;  ///< These would otherwise drift from one run to the next.
   Run shorter;
   Run longer;
-  std::size_t trip_jitter = 1;  ///< This is a power of two.
+  std::size_t trip_jitter = 1;  ///< A power of two.
 };
 
 struct StartingValues {
   std::uint64_t layout_seed = 0;             ///< This decides where in their pages pointers point.
-  std::optional<std::uint64_t> random_seed;  ///< If given, values that are no addresses are random.
+  std::optional<std::uint64_t> random_seed;  ///< If given, values other than addresses are random.
   std::span<const Setting> settings;
 };
 
-/// Takes over the worker's data memory. Throws Failure, with the reason, for a block that cannot be
-/// timed.
+/// Dry-runs the block and repairs it until it can be timed. Takes over the worker's data memory.
+/// Throws Failure, with the reason, if it cannot be timed.
 Trial rehearse(ByteView block, const StartingValues& values);
 
 }  // namespace cyclecast::timing

@@ -10,7 +10,7 @@ struct Source {
   Layer layer;
 };
 
-/// It is a recollection or an analogy, and has not been checked against any source.
+/// A recollection or an analogy, not checked against any source.
 inline constexpr Source estimate{Layer::inferred};
 
 /// Jiajie Chen's diagrams of the cores (github.com/jiegec/cpu, the .d2 files). They say of each
@@ -31,7 +31,7 @@ inline constexpr Source instruction_table{Layer::measured};
 inline constexpr Source timed_case{Layer::measured};
 /// The same, where the figure was derived or is that of a relative.
 inline constexpr Source derived_case{Layer::inferred};
-/// It is the value that best suits blocks and loops that were timed on that core.
+/// The value that best fits blocks and loops that were timed on that core.
 inline constexpr Source own_fit{Layer::fitted};
 /// `cyclecast measure` on that core.
 inline constexpr Source own_timing{Layer::measured};

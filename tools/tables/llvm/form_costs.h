@@ -26,7 +26,7 @@ struct LlvmCosts {
   std::vector<cost::FormCost> costs;  ///< One for each sample.
 };
 
-/// LLVM's schedules, with what the renamer does put right.
+/// LLVM's schedules, corrected for what the renamer does.
 LlvmCosts extract_costs(const LlvmTable& table, const Core& core, const LlvmCpu& cpu,
                         const Samples& samples);
 

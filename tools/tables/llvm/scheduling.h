@@ -1,4 +1,4 @@
-// The part of the extractor that talks to LLVM.
+// The part of the extractor that calls LLVM.
 #pragma once
 
 #include <memory>

@@ -10,7 +10,7 @@ namespace cyclecast::tables {
 struct Sources {
   const Measurements& measurements;
   const cost::CpuModel& llvm;  ///< With a cost for every form.
-  const Core* sibling;         ///< It is null if there is none.
+  const Core* sibling;         ///< Null if there is none.
   const Drafts* sibling_drafts;
 };
 

@@ -1,5 +1,5 @@
 // A table gives a form's least and greatest latency, or that of one chain, but a model needs one
-// for each pair of an input and a result. These are the rules that share the figures out.
+// for each pair of an input and a result. These are the rules that derive them.
 #pragma once
 
 #include "tables/core.h"

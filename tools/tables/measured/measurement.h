@@ -25,7 +25,7 @@ struct Measurement {
   std::optional<float> throughput;   ///< Cycles for each of many independent copies.
   std::optional<float> micro_ops;    ///< As the renamer counts them.
   std::optional<std::string> ports;  ///< Such as "2*p015+1*p23". It is empty if it needs none.
-  Layer layer = Layer::measured;     ///< A row that had to be mended by guessing is inferred.
+  Layer layer = Layer::measured;     ///< A row that had to be fixed by guessing is inferred.
 };
 
 /// One for each form, by its id.

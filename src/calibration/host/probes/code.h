@@ -13,7 +13,7 @@ Bytes code(std::string_view statements);
 
 Bytes operator+(Bytes first, const Bytes& second);
 Bytes repeated(const Bytes& part, std::size_t times);
-/// Returns `count` of the parts, which take turns.
+/// Returns `count` parts, cycling through `parts`.
 Bytes in_turn(std::span<const Bytes> parts, std::size_t count);
 /// Returns each of `few` once, spread evenly among `count` of `many`, which take turns.
 Bytes interleaved(std::span<const Bytes> few, std::span<const Bytes> many, std::size_t count);

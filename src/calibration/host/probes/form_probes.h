@@ -14,7 +14,7 @@ struct FormProbes {
   std::vector<timing::Probe> probes;  ///< The first shows the throughput.
   /// The first again, as a loop. That is slower to time, but sure to come from the op cache.
   Bytes throughput_loop;
-  /// If not, the probes take a time that real code does not, such as that of a microcode assist.
+  /// False if the probes hit a delay that real code does not, such as a microcode assist.
   bool is_readable;
 };
 
@@ -36,7 +36,7 @@ void read_forms(cost::CpuModel& cpu, std::span<const FormProbes> forms, const Cl
 
 struct ProbeAgreement {
   std::size_t probes = 0;
-  std::size_t close = 0;  ///< The model is within 10% of this many of them.
+  std::size_t close = 0;  ///< The number of probes that the model predicts within 10%.
 };
 
 ProbeAgreement agreement(const cost::CpuModel& cpu, std::span<const FormProbes> forms,

@@ -12,8 +12,8 @@ void probe_basics(cost::CpuModel& cpu, Clock& clock);
 /// The blocks that read_parameters wants to have been timed.
 std::vector<Bytes> parameter_probes();
 
-/// Gives each parameter the value with which the simulator comes nearest to its probe's timings. It
-/// counts as measured if they depend on it, and are then explained.
+/// Sets each parameter to the value that brings the simulator closest to its probe's timings. The
+/// parameter counts as measured if the timings depend on it and the simulator then matches them.
 void read_parameters(cost::CpuModel& cpu, const Clock& clock);
 
 }  // namespace cyclecast::training

@@ -14,7 +14,7 @@ struct Blocker {
   Bytes bytes;
   Kind kind;
   cost::PortSet ports;
-  float cycles;  ///< Of one, among many.
+  float cycles;  ///< Cycles per instruction, among many copies.
 };
 
 struct PortLayout {
@@ -22,8 +22,8 @@ struct PortLayout {
   std::vector<Blocker> blockers;  ///< Each kind has one for each set of ports that was found.
 };
 
-/// Returns `start` with the ports that the core turns out to have, and with each form's work moved
-/// to those that stand for its old ones. The model's rename width must be right.
+/// Returns `start` with the ports that the probes found, and with each form's micro-ops moved to
+/// the corresponding new ports. The model's rename width must already be correct.
 PortLayout find_port_layout(const cost::CpuModel& start, Clock& clock);
 
 /// The ports that plain loads and stores use.

@@ -9,7 +9,7 @@
 
 namespace cyclecast::training {
 
-/// It refers to the model and the clock, and sees each change of theirs.
+/// Holds references to the model and the clock, and so sees any change to them.
 class Reader {
  public:
   Reader(const cost::CpuModel& cpu, const Clock& clock)
@@ -27,7 +27,7 @@ class Reader {
     return *example;
   }
 
-  /// Leaves out the blocks for which there is nothing.
+  /// Omits blocks that have no timing or that the model cannot predict.
   Examples timed(std::span<const Bytes> blocks) {
     Examples examples;
     for (const Bytes& block : blocks)

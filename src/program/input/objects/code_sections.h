@@ -30,7 +30,7 @@ class CodeSections {
   StringRef name_at(std::uint64_t index, std::size_t offset) const;
 
   // The names that these take must point into the file or into a symbol.
-  /// In an object file, the linker will put this symbol's address at that offset.
+  /// Records a relocation: the linker will put this symbol's address at that offset.
   void name_hole(std::uint64_t index, std::size_t offset, StringRef name);
   /// In a linked file, a call of that address, or through it, goes to this symbol.
   void name_slot(std::uint64_t address, StringRef name);

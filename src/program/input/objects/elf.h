@@ -1,4 +1,4 @@
-// ELF files, for those who want the code of that one format.
+// Reads ELF files, for callers that need only that format.
 #pragma once
 
 #include <string>

@@ -8,7 +8,7 @@
 namespace cyclecast::input {
 
 struct ObjectFormat {
-  std::string_view name;  ///< This is its value of --format.
+  std::string_view name;  ///< Its name for --format.
   /// Whether the file starts as those of this format do. It may be given only the file's start.
   bool (*recognise)(std::string_view contents);
   /// The result points into `contents`. Throws Failure, naming `file`, if it is damaged or for

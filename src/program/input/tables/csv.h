@@ -7,7 +7,7 @@
 
 namespace cyclecast::input {
 
-/// This leaves room for the longest block, spelt with spaces.
+/// Large enough for the longest block, written with spaces.
 constexpr std::size_t max_row_size = std::size_t{8} << 20;
 
 constexpr std::string_view usual_delimiters = ",;\t|";

@@ -16,7 +16,7 @@ struct LabelledBlock {
   Bytes bytes;  ///< Not empty, but not yet known to be instructions.
   double cycles;
   std::size_t line;
-  bool is_clean = true;  ///< This is false if a column headed `clean` holds 0.
+  bool is_clean = true;  ///< False if a column headed `clean` holds 0.
 };
 
 struct LabelledBlocks {

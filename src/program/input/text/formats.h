@@ -9,7 +9,7 @@
 namespace cyclecast::input {
 
 struct TextFormat {
-  std::string_view name;  ///< This is its value of --format.
+  std::string_view name;  ///< Its name for --format.
   /// Whether the text is meant to be in this format, though it may have mistakes. It is null for a
   /// format that has to be asked for by name.
   bool (*recognise)(const Text& text);

@@ -20,7 +20,7 @@ struct Placement {
 struct AssembledSection {
   Bytes bytes;
   std::uint64_t alignment = 1;
-  std::vector<Placement> placements;  ///< They ascend. A repeated statement has several.
+  std::vector<Placement> placements;  ///< Ascending. A repeated statement has several.
 };
 
 struct Assembled {
@@ -29,7 +29,7 @@ struct Assembled {
   std::string cause;
 };
 
-/// This says whose habits to follow where x86 leaves a choice of encodings.
+/// Which assembler to imitate where x86 allows several encodings.
 enum class Toolchain : std::uint8_t { gnu, llvm };
 
 /// Each statement is one line. Besides LLVM's directives there is `.repeats COUNT`, which must be

@@ -11,7 +11,7 @@
 
 namespace cyclecast::input {
 
-/// This is what the lines so far have set up.
+/// The state that the preceding lines have set up.
 struct AssemblyState {
   const Text& text;
   Spelling spelling;
@@ -31,7 +31,7 @@ struct AssemblyState {
   std::set<std::string> constants;
   std::set<std::string> macros;
   std::size_t open_repeats = 0;
-  std::size_t run_length = 0;  ///< It counts instructions since the last label, jump or marker.
+  std::size_t run_length = 0;  ///< Instructions since the last label, jump or marker.
   bool syntax_declared = false;
   bool ended = false;
 

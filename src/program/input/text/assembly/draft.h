@@ -31,18 +31,17 @@ struct Statement {
   unsigned line;
   Role role;
   std::string text;
-  std::string
-      name;  ///< It is a label's or a marker's name, a jump's target, a latency or a message.
+  std::string name;  ///< A label, a marker's name, a jump target, a latency or a message.
   SymbolKind kind = SymbolKind::label;
-  std::optional<std::uint64_t> address;  ///< It is as the input gives it.
-  std::size_t source = 0;                ///< It is an index in Draft::sources.
+  std::optional<std::uint64_t> address;  ///< As written in the input.
+  std::size_t source = 0;                ///< An index in Draft::sources.
 };
 
 /// The listing shows that the statements from `first` to `last` are this many bytes together.
 struct KnownLength {
   std::size_t first, last;
   std::uint64_t length;
-  unsigned line;  ///< This line is blamed if they are not.
+  unsigned line;  ///< The line to report if they are not.
   enum class Kind : std::uint8_t {
     hint,      ///< It may choose an encoding, but padding may make up the rest.
     binding,   ///< Some encoding must have that length.
@@ -52,9 +51,9 @@ struct KnownLength {
 
 struct Draft {
   std::vector<Statement> statements;
-  std::vector<SourceLine> sources{{}};  ///< Statements come from the last.
+  std::vector<SourceLine> sources{{}};  ///< New statements belong to the last entry.
   std::vector<KnownLength> lengths;
-  std::vector<std::pair<std::string, std::string>> aliases;  ///< Each first name means the second.
+  std::vector<std::pair<std::string, std::string>> aliases;  ///< Pairs of an alias and its target.
   Toolchain toolchain = Toolchain::gnu;
   bool has_shortest_encodings = false;
   bool has_leading_underscores = false;  ///< Mach-O puts one before every name.

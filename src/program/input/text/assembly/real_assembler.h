@@ -10,8 +10,8 @@ namespace cyclecast::input {
 
 enum class RealAssembler : std::uint8_t {
   nasm,
-  gnu,         ///< It is run through the C compiler, but without the preprocessor.
-  c_compiler,  ///< This is the same with the preprocessor, as for a .S file.
+  gnu,         ///< Run through the C compiler, but without the preprocessor.
+  c_compiler,  ///< The same with the preprocessor, as for a .S file.
 };
 
 /// Returns nothing if the built-in assembler can read the text, and the user has given no flags.

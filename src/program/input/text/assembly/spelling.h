@@ -9,7 +9,7 @@
 
 namespace cyclecast::input {
 
-/// These are the names that `equ` and `%define` have made stand for other text.
+/// The names defined by `equ` and `%define`, with their replacement text.
 using Definitions = std::map<std::string, std::string, std::less<>>;
 
 struct Spelling {

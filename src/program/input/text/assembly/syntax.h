@@ -39,7 +39,7 @@ std::string dialect_directive(Dialect dialect);
 
 struct InstructionText {
   StringRef prefixes;    ///< They include the blank after them.
-  std::string mnemonic;  ///< It is in lower case.
+  std::string mnemonic;  ///< In lower case.
   StringRef operands;
 
   explicit InstructionText(StringRef text);
@@ -54,15 +54,16 @@ struct SplitLine {
   std::vector<StringRef> comments;
 };
 
-/// Parts lines into statements and comments, and remembers an open /* from one to the next.
+/// Splits lines into statements and comments, and remembers an open /* from one to the next.
 class LineSplitter {
  public:
-  /// If `semicolon_parts`, a `;` before something that could be a statement starts no comment.
+  /// If `semicolon_parts` is set, a `;` before what could be a statement is a separator and not a
+  /// comment.
   SplitLine split(StringRef line, bool semicolon_parts);
 
  private:
   bool in_comment_ = false;
-  std::string joined_;  ///< This is the line, with its /* comments */ blanked out.
+  std::string joined_;  ///< The line, with its /* comments */ blanked out.
 };
 
 /// Returns the length of the string or character constant at the start of `text`, or 0.

@@ -1,6 +1,6 @@
-// The one rule against misreading a listing: whatever it says twice must agree, and whatever looks
-// like code must have been read. A function that breaks the rule is marked as damaged, with the
-// line and the cause, and is never costed.
+// Guards against misreading a listing: redundant information in it must agree, and everything that
+// looks like code must have been read. A function that fails either check is marked as damaged,
+// with the line and the cause, and is never costed.
 #pragma once
 
 #include "program/input/text/assembly/syntax.h"

@@ -11,16 +11,16 @@
 namespace cyclecast::input {
 
 enum class Meaning : std::uint8_t {
-  row,      ///< It is one instruction.
-  dump,     ///< These are bytes, which may start and end anywhere in an instruction.
+  row,      ///< One instruction.
+  dump,     ///< Bytes, which may start and end anywhere in an instruction.
   place,    ///< An instruction starts at this address of a dump.
-  remark,   ///< It is about a dump at this address or the last one, or else about the row above.
-  garbled,  ///< It should have been one of those.
-  heading,  ///< It names the function that follows.
+  remark,   ///< A comment on a dump at this or the last address, or else on the row above.
+  garbled,  ///< A malformed line of one of the kinds above.
+  heading,  ///< The name of the function that follows.
   start,    ///< A function's code starts here, whether or not it had a heading.
   resume,   ///< What follows is code, and may lie anywhere.
   stop,     ///< What follows is not code.
-  note,     ///< It is not code, whatever it looks like.
+  note,     ///< Not code, whatever it looks like.
   foreign,  ///< The listing is for another architecture.
 };
 
@@ -36,7 +36,7 @@ struct LineRule {
 };
 
 struct Layout {
-  const char* clue;  ///< A line that matches this gives the format away.
+  const char* clue;  ///< A line that matches this pattern identifies the format.
   /// The first that matches a line counts. Any other line must not look like code.
   std::vector<LineRule> rules;
   /// Adds a row in the spelling of an assembler. Without it, only a row's bytes are used.
@@ -45,7 +45,7 @@ struct Layout {
   const char* final_listing = nullptr;
   unsigned remark_reach = 1;  ///< A remark is about an instruction in this many bytes of a dump.
   bool starts_in_code = true;
-  /// A paste that is mostly such rows needs no clue.
+  /// Text that is mostly such rows is recognised without `clue`.
   bool has_distinct_rows = false;
   bool has_shortest_encodings = false;
 };

@@ -10,9 +10,9 @@
 
 namespace cyclecast::input {
 
-/// This says how a row's address is tied to that of the row above it.
+/// How a row's address relates to that of the row above it.
 enum class Gap : std::uint8_t {
-  none,     ///< It must follow on.
+  none,     ///< It must follow directly.
   elided,   ///< The listing says that it has left something out.
   heading,  ///< A function starts, which may lie anywhere.
   part,     ///< The two rows have nothing to do with each other.
@@ -23,16 +23,16 @@ struct Entry {
   Row row;
   Gap gap = Gap::none;
   unsigned heading_line = 0;
-  bool is_first_of_function = false;  ///< The heading's own address proves that it is.
+  bool is_first_of_function = false;  ///< Confirmed by the address in the heading.
   std::vector<Symbol> symbols;        ///< These start here. Their offsets mean nothing.
-  SourceLine source;                  ///< It is set where it changes.
+  SourceLine source;                  ///< Set only where it changes.
   StringRef destination;              ///< If it is set, a call or a jump goes to this symbol.
   std::vector<Line> markers_before;
   std::vector<Line> markers_after;
   bool is_near_jump = false;  ///< The row is a jump with a 32-bit displacement.
 
   // The listing works out the rest.
-  std::uint8_t length = 0;      ///< This is the distance to the next row, or 0 if it is not known.
+  std::uint8_t length = 0;      ///< The distance to the next row, or 0 if unknown.
   bool may_be_shorter = false;  ///< Something that is not listed may lie before the next row.
   unsigned suspect_line = 0;    ///< Any spare bytes before the next row would be this line's.
   std::string damage;
@@ -47,7 +47,7 @@ struct GroupLength {
 
 class Listing {
  public:
-  /// If `has_shortest_encodings`, the code's maker never pads an immediate or a displacement.
+  /// If `has_shortest_encodings`, the code generator never pads an immediate or a displacement.
   explicit Listing(const Text& text, bool has_shortest_encodings = false)
       : text_(text), has_shortest_encodings_(has_shortest_encodings) {}
 

@@ -13,13 +13,13 @@ struct Row {
   unsigned line = 0;
   std::optional<std::uint64_t> address;
   Bytes bytes;            ///< If they are given, they are the code, and the text only checks them.
-  StringRef instruction;  ///< It is in AT&T or Intel syntax, without its comment.
+  StringRef instruction;  ///< In AT&T or Intel syntax, without its comment.
   StringRef comment;
 
   // The rest is what parse_row finds besides.
-  StringRef function;     ///< It comes from an annotation such as <mix+16>.
-  StringRef doubtful;     ///< This stands where an instruction would, but does not look like one.
-  StringRef rest;         ///< This is the line after any profiler's columns.
+  StringRef function;     ///< From an annotation such as <mix+16>.
+  StringRef doubtful;     ///< Text in the instruction column that does not look like one.
+  StringRef rest;         ///< The line after any profiler's columns.
   bool profiled = false;  ///< The line has a profiler's columns.
 
   bool is_code() const { return (address && !bytes.empty()) || !instruction.empty(); }
