@@ -109,10 +109,10 @@ void bind_editor(nb::module_& module) {
            nb::kw_only(), "mode"_a = "automatic", nb::keep_alive<1, 2>())
       .def("replace", &CodeEditor::replace, "index"_a, "instruction"_a)
       .def("insert", &CodeEditor::insert, "index"_a, "instruction"_a,
-           "Puts it before that index, or at the end if the index is len(editor).")
+           "Inserts before that index, or at the end if the index is len(editor).")
       .def("erase", &CodeEditor::erase, "index"_a)
       .def("swap", &CodeEditor::swap_instructions, "first"_a, "second"_a)
-      .def("undo", &CodeEditor::undo, "Takes back the last edit. Only that one can be undone.")
+      .def("undo", &CodeEditor::undo, "Undoes the last edit. There is one level of undo.")
       .def("cost", &CodeEditor::cost, "limit"_a.sig("...") = std::numeric_limits<float>::infinity(),
            "Returns the block's search cost or, if that is above the limit, any figure above it.")
       .def_prop_ro(

@@ -45,11 +45,11 @@ void bind_lab(nb::module_& module) {
   nb::class_<Measurement>(module, "Measurement", "A block's timing on this CPU.")
       .def_ro("cycles", &Measurement::cycles, "Core cycles per iteration.")
       .def_ro("spread", &Measurement::spread,
-              "The readings' mean distance from cycles, as a fraction of it.")
+              "The samples' mean deviation from cycles, as a fraction of it.")
       .def_prop_ro(
           "mode", [](const Measurement& timed) { return to_string(timed.mode); },
           "'loop', 'call' or 'unrolled'.")
-      .def_ro("is_clean", &Measurement::is_clean, "The core was calm, and the readings agree.")
+      .def_ro("is_clean", &Measurement::is_clean, "The core was quiet, and the samples agree.")
       .def_ro("notes", &Measurement::notes,
               "What the harness changed to make the block safe to repeat.")
       .def("__repr__", [](const Measurement& timed) {
@@ -63,7 +63,7 @@ void bind_lab(nb::module_& module) {
              "patience"_a = MeasureOptions().patience_seconds,
              "Times the code on this CPU, in a sandbox.\n\n"
              "Each setting is a value, as 'rcx=64', or a place in a cache line, as 'rdi=+48'.\n"
-             "patience is how many seconds to wait for a noisy machine to calm down.");
+             "patience is how many seconds to wait for a noisy machine to become quiet.");
   module.def("measure_many", &measure_codes, "blocks"_a, nb::kw_only(),
              "settings"_a = std::vector<std::string>(),
              "patience"_a = MeasureOptions().patience_seconds,

@@ -157,7 +157,7 @@ void bind_model(nb::module_& module) {
           "Where the costs come from.")
       .def_prop_ro(
           "note", [](const PredictorPool& pool) { return pool.model().note(); },
-          "What else to know of them, if anything.")
+          "A caveat about the costs, or ''.")
       .def("predict", &predict, "code"_a, nb::kw_only(), "mode"_a = "automatic",
            "Returns the fast model's cycles per iteration, or raises Error.\n\n"
            "mode is 'loop', 'call', 'unrolled' or 'automatic': a loop if it ends in a jump to its\n"
@@ -167,14 +167,14 @@ void bind_model(nb::module_& module) {
            "accurate.")
       .def_prop_ro(
           "simulates", [](const PredictorPool& pool) { return pool.model().simulates(); },
-          "If not, as for a linear model, simulate gives the fast answer.")
+          "False for a linear model, whose simulate equals predict.")
       .def("search_cost", &search_cost, "code"_a, nb::kw_only(), "mode"_a = "automatic",
            "Returns a cost for a search to minimise. It is a little above the cycles, and moves\n"
            "with edits that leave the largest bound alone.")
       .def("explain", &explain, "code"_a, nb::kw_only(), "mode"_a = "automatic",
            "timeline"_a = false, "iterations"_a = 0,
            "Says why the block takes that long. A timeline shows this many iterations, or with 0\n"
-           "enough to see its pace.")
+           "enough to show the steady state.")
       .def("__repr__", [](const PredictorPool& pool) {
         return fmt::format("<Model of {}, {}>", pool.model().cpu(), pool.model().source());
       });

@@ -14,13 +14,13 @@ auto name_in(Enumeration Owner::* member) {
 
 void bind_figures(nb::module_& module) {
   show_attributes(
-      nb::class_<Prediction>(module, "Prediction", "What a model says of a block.")
+      nb::class_<Prediction>(module, "Prediction", "A model's prediction for a block.")
           .def_ro("cycles", &Prediction::cycles, "Core cycles per iteration in steady state.")
           .def_ro("latency", &Prediction::latency, "The critical path of one pass, in cycles.")
           .def_prop_ro("bottleneck", name_in(&Prediction::bottleneck), "The largest bound's name.")
           .def_prop_ro("mode", name_in(&Prediction::mode), "'loop', 'call' or 'unrolled'.")
           .def_ro("has_placeholder", &Prediction::has_placeholder,
-                  "One instruction's cost is a mere guess."),
+                  "Some instruction's cost is only a guess."),
       {"cycles", "latency", "bottleneck", "mode"});
   show_attributes(
       nb::class_<Bound>(module, "Bound",
@@ -44,12 +44,12 @@ void bind_figures(nb::module_& module) {
           .def_ro("offset", &Line::offset, "In bytes.")
           .def_ro("text", &Line::text, "In Intel's syntax.")
           .def_ro("form", &Line::form, "What the model calls it, such as 'imul r64, r64'.")
-          .def_ro("micro_ops", &Line::micro_ops, "It is 0 if it is fused with the jump after it.")
-          .def_ro("latency", &Line::latency, "With its load's.")
+          .def_ro("micro_ops", &Line::micro_ops, "0 if it is fused with the jump after it.")
+          .def_ro("latency", &Line::latency, "Includes its load's latency.")
           .def_ro("ports", &Line::ports,
                   "'p2/p3 + 2*p0/p1' is one of two ports, and twice one of two others.")
           .def_prop_ro("layer", name_in(&Line::layer), "'measured', 'inferred' or 'fitted'.")
-          .def_ro("is_placeholder", &Line::is_placeholder, "Its figures are a mere guess.")
+          .def_ro("is_placeholder", &Line::is_placeholder, "Its cost is only a guess.")
           .def_ro("is_critical", &Line::is_critical, "It is on the critical chain.")
           .def_ro("remarks", &Line::remarks)
           .def_ro("waits_for", &Line::waits_for,
@@ -68,19 +68,19 @@ void bind_timeline(nb::module_& module) {
           .def_ro("started", &TimelineRow::started)
           .def_ro("finished", &TimelineRow::finished)
           .def_ro("retired", &TimelineRow::retired)
-          .def_ro("ports", &TimelineRow::ports, "Those that it was given.")
+          .def_ro("ports", &TimelineRow::ports, "The ports that it ran on.")
           .def_prop_ro("wait", name_in(&TimelineRow::wait),
                        "What it last waited for before it started.")
           .def_ro("producer", &TimelineRow::producer,
                   "Whose result that was, if it was an operand."),
       {"iteration", "instruction", "issued", "started", "finished", "retired", "ports", "wait"});
-  show_attributes(nb::class_<Timeline>(module, "Timeline",
-                                       "Some iterations of a simulation in its steady state.")
-                      .def_ro("rows", &Timeline::rows)
-                      .def_ro("pace", &Timeline::pace, "In cycles per iteration.")
-                      .def_ro("note", &Timeline::note,
-                              "It is empty, unless an old model predicts another pace."),
-                  {"pace", "note"});
+  show_attributes(
+      nb::class_<Timeline>(module, "Timeline",
+                           "Some iterations of a simulation in its steady state.")
+          .def_ro("rows", &Timeline::rows)
+          .def_ro("pace", &Timeline::pace, "In cycles per iteration.")
+          .def_ro("note", &Timeline::note, "Empty, unless the model file predates the simulator."),
+      {"pace", "note"});
 }
 
 std::string headline_of(const ExplainedBlock& block) {
@@ -113,21 +113,19 @@ void bind_results(nb::module_& module) {
       .def_prop_ro(
           "bottleneck",
           [](const ExplainedBlock& block) { return to_string(block.prediction.bottleneck); })
-      .def_ro("bounds", &Explanation::bounds,
-              "All of them, from the front of the pipeline to its end.")
+      .def_ro("bounds", &Explanation::bounds, "Every bound, in pipeline order.")
       .def_ro("contention", &Explanation::contention,
               "The prediction is the largest bound plus this.")
-      .def_ro("losses", &Explanation::losses, "What the contention is made of, the largest first.")
+      .def_ro("losses", &Explanation::losses, "Breakdown of the contention, largest first.")
       .def_ro("next_bound", &Explanation::next_bound,
               "What would limit the block without its bottleneck.")
-      .def_ro("advice", &Explanation::advice,
-              "A sentence that says so, and how much that would gain.")
+      .def_ro("advice", &Explanation::advice, "What to change, and how much that would gain.")
       .def_ro("port_pressures", &Explanation::port_pressures, "The busiest is first.")
       .def_ro("instructions", &Explanation::instructions)
       .def_ro("critical_chain", &Explanation::critical_chain, "Indices in instructions.")
       .def_ro("chain_is_carried", &Explanation::chain_is_carried,
               "The chain runs from one iteration to the next.")
-      .def_ro("notes", &Explanation::notes, "Each is a sentence on a cost that is in doubt.")
+      .def_ro("notes", &Explanation::notes, "Sentences about uncertain or assumed costs.")
       .def_ro("timeline", &Explanation::timeline, "None, unless one was asked for.")
       .def("__repr__", &text_of)
       .def("_repr_html_", &html_of);

@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns 0 or an error's number. Only a trial tells: permissions say nothing of /proc, say.
+/// Returns 0 or an error number. Only trying is reliable: permissions say nothing about /proc, for
+/// example.
 int error_of_making_file_in(fs::path folder) {
   std::error_code missing;
   while (!folder.empty() && fs::symlink_status(folder, missing).type() == fs::file_type::not_found)

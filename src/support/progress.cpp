@@ -10,7 +10,7 @@
 namespace cyclecast {
 namespace {
 
-/// Replaces the terminal's last line. It goes round `stderr`, which lets no control character by.
+/// Replaces the terminal's last line. It bypasses `stderr`, which filters out control characters.
 void draw(const std::string& line) { dprintf(STDERR_FILENO, "\r%s\033[K", line.c_str()); }
 
 }  // namespace

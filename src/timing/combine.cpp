@@ -6,7 +6,7 @@
 namespace cyclecast::timing {
 namespace {
 
-/// Readings with no more spread than this need no second opinion.
+/// Readings with no more spread than this need no further process.
 constexpr double settled_spread = 0.01;
 
 double median_cycles(std::span<const Reading*> readings) {
@@ -34,7 +34,7 @@ Measurement combine(std::span<const Reading> readings, const NoiseGate& gate,
   }
   result.notes = describe(changes);
 
-  // If there are more readings than were asked for, those count that found the core at its best.
+  // If there are more readings than were asked for, keep those from when the core was quietest.
   const std::span kept = calm.empty() ? all : calm;
   std::ranges::sort(kept, std::greater(), &Reading::loads_per_cycle);
   result.cycles = median_cycles(

@@ -14,7 +14,7 @@ namespace cyclecast::timing {
 namespace {
 
 constexpr std::size_t group_size = 1000;
-/// Each reading adds this to the time that may be spent on waiting for calm.
+/// Each reading adds this to the time that may be spent waiting for a quiet core.
 constexpr std::chrono::microseconds patience_per_reading{500};
 
 using Readings = std::vector<Reading>;

@@ -1,4 +1,4 @@
-// Stands in for the harness where x86-64 code cannot run.
+// Replaces the harness on hosts that cannot run x86-64 code.
 #include "support/error.h"
 #include "timing/machine.h"
 #include "timing/measure.h"

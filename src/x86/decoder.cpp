@@ -1,7 +1,7 @@
-// An instruction is a head (prefixes, opcode, ModRM, SIB) and a tail (displacement, immediate).
-// The head decides everything but the tail's values, and no head begins another. So heads form a
-// trie, with Zydis's answer at each leaf, and real code needs only some thousands of them. The trie
-// is filled by Zydis alone: there is no second account of x86's encoding to get wrong.
+// An instruction is a head (prefixes, opcode, ModRM, SIB) and a tail (displacement, immediate). The
+// head decides everything but the tail's values, and no head begins another. So heads form a trie,
+// with Zydis's answer at each leaf, and real code needs only some thousands of them. The trie is
+// filled by Zydis alone: there is no second description of x86's encoding to get wrong.
 #include "x86/decoder.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The tests hold each row of the table to what LLVM's assembler makes of its mnemonic.
+// The tests check each row of the table against LLVM's assembler.
 #include "x86/newer_extensions.h"
 
 #include <algorithm>

@@ -34,7 +34,7 @@ void print_sources(const training::Calibration& calibration) {
   fmt::print("Of the core's {} parameters, {} are measured and {} fitted to blocks.\n",
              cost::all_parameters().size(), parameters(Layer::measured), parameters(Layer::fitted));
   if (!calibration.fit.objection.empty())
-    fmt::print("A fit to blocks was left out: {}.\n", calibration.fit.objection);
+    fmt::print("The fit to blocks was rejected: {}.\n", calibration.fit.objection);
 }
 
 void print_scores(const training::BlockFit& fit) {
@@ -70,7 +70,7 @@ void calibrate_host(const training::CalibrationOptions& options) {
 void add_calibrate(CLI::App& app) {
   const auto options = std::make_shared<training::CalibrationOptions>();
   CLI::App& command = *app.add_subcommand("calibrate", "Time this CPU and fit a model to it");
-  command.add_option("--minutes", options->minutes, "The most time to take (default: 10)")
+  command.add_option("--minutes", options->minutes, "Time limit (default: 10)")
       ->check(CLI::Range(0.05, 1440.0));
   command
       .add_option("-o,--output", options->output,
@@ -79,12 +79,13 @@ void add_calibrate(CLI::App& app) {
       ->check(output_of_kind(block_model_kind()));
   command.add_option("--from", options->from, "Start from this CPU's model (default: the nearest)")
       ->type_name("CPU");
-  CLI::Option* keep =
-      command.add_option("--keep-timings", options->keep_folder, "Also write the timings there")
-          ->type_name("DIR");
+  CLI::Option* keep = command
+                          .add_option("--keep-timings", options->keep_folder,
+                                      "Also save the timings in this folder")
+                          ->type_name("DIR");
   command
       .add_option("--timings", options->reuse_folder,
-                  "Time nothing, and use the timings kept there")
+                  "Fit to the timings in this folder, and time nothing")
       ->type_name("DIR")
       ->excludes(keep);
   command.footer(

@@ -27,7 +27,7 @@ void print_cores() {
       print_cpu(alias, fmt::format("  as {}", core.cpus.front().cpu), "");
   }
   fmt::print(
-      "\nThe microcode that the models assume. Downfall's update slows gathers severalfold.\n");
+      "\nThe microcode that the models assume. The Downfall update makes gathers much slower.\n");
   for (const auto& [microcode, cores] : cores_by_microcode)
     fmt::print("  {}: {}\n", fmt::join(cores, ", "), microcode);
 }

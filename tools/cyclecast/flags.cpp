@@ -87,7 +87,7 @@ void add_flags(CLI::App& app) {
   command.add_flag("--all-sites", options->all_sites,
                    "Write the model's own prediction everywhere");
   command.add_flag("--estimate", options->estimate,
-                   "Store block frequencies and loop facts in the binary, for `estimate`");
+                   "Store block frequencies and loop metadata in the binary, for `estimate`");
   command.add_flag("--lto", options->lto, "The build links with -flto and lld");
   command.footer("Example: clang-22 -O2 $(cyclecast flags) -c parser.c");
   command.callback([options] { print_flags(*options); });

@@ -17,7 +17,7 @@ namespace {
 constexpr int bad_input = 1;
 constexpr int wrong_usage = 2;
 
-/// The arguments in reverse, as CLI11 wants them, with llvm-mca's -mcpu spelt as ours.
+/// The arguments in reverse, as CLI11 wants them, with llvm-mca's -mcpu rewritten as --mcpu.
 std::vector<std::string> arguments_to_parse(int argc, char** argv) {
   std::vector<std::string> arguments(argv + 1, argv + argc);
   for (std::string& argument : arguments) {
@@ -83,11 +83,11 @@ Shard parse_shard(const std::string& text) {
 }
 
 CLI::Option* add_html_option(CLI::App& command, std::string& path) {
-  // No page of anyone else's is likely to open with just these words.
+  // No other program's page is likely to start with exactly this text.
   const FileKind page = kind_starting_with(
       "a page of cyclecast's",
       R"(<!DOCTYPE html>\s*<html lang=en>\s*(<meta .*>\s*)*<meta http-equiv=Content-Security-Policy content="default-src 'none';)");
-  return command.add_option("--html", path, "Also write a self-contained page")
+  return command.add_option("--html", path, "Also write a self-contained HTML page")
       ->type_name("FILE")
       ->check(output_of_kind(page));
 }

@@ -72,9 +72,10 @@ void add_generate(CLI::App& blocks) {
   CLI::App& command = *blocks.add_subcommand("generate", "Make random sequences, and label them");
   command.option_defaults()->always_capture_default();
   const CLI::Range rows(std::size_t{1}, most_rows);
-  CLI::Option* count = command.add_option("-n,--count", set.count, "Sequences in all")->check(rows);
+  CLI::Option* count =
+      command.add_option("-n,--count", set.count, "Total number of sequences")->check(rows);
   CLI::Option* each =
-      command.add_option("--per-length", options->per_length, "Sequences of each length")
+      command.add_option("--per-length", options->per_length, "Number of sequences of each length")
           ->check(rows)
           ->default_str("")
           ->excludes(count);
@@ -82,10 +83,12 @@ void add_generate(CLI::App& blocks) {
       .add_flag("--quick", options->quick,
                 fmt::format("The same as --per-length {}", quick_rows_per_length))
       ->excludes(count, each);
-  command.add_option("--min-length", set.min_length, "In instructions")->check(CLI::Range(1, 4000));
-  command.add_option("--max-length", set.max_length, "In instructions")->check(CLI::Range(1, 4000));
+  command.add_option("--min-length", set.min_length, "Fewest instructions in a sequence")
+      ->check(CLI::Range(1, 4000));
+  command.add_option("--max-length", set.max_length, "Most instructions in a sequence")
+      ->check(CLI::Range(1, 4000));
   command.add_option("--seed", set.seed, "The same seed gives the same sequences");
-  command.add_flag("--memory", set.memory, "With loads and stores");
+  command.add_flag("--memory", set.memory, "Include loads and stores");
   command.add_option("--mcpu", set.cpu, "Use this CPU's instructions (default: the host's)")
       ->type_name("CPU");
   command.add_option("--label", options->labels, "Where each sequence's cycles come from")

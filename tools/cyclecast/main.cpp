@@ -4,7 +4,7 @@
 
 int main(int argc, char** argv) {
   using namespace cyclecast::tools;
-  CLI::App app("Says how code will run without running it.", "cyclecast");
+  CLI::App app("Predicts how x86-64 code will run, without running it.", "cyclecast");
   app.set_version_flag("--version", "cyclecast " CYCLECAST_VERSION);
   app.require_subcommand(1)->footer("Example: cyclecast predict kernel.s --mcpu skylake --explain");
   const std::vector<std::string> compiler_flags = take_compiler_flags(argc, argv);

@@ -138,7 +138,7 @@ void add_measure(CLI::App& app, const std::vector<std::string>& assembler_flags)
   const CLI::Option& batch = add_batch_option(command, options->batch);
   command
       .add_option("--set", options->settings,
-                  "Start a register at a value (rcx=64), or a pointer within its line (rdi=+48)")
+                  "Set a register (rcx=64), or a pointer's offset in its cache line (rdi=+48)")
       ->type_name("REGISTER=VALUE")
       ->allow_extra_args(false);
   command.add_option("--processes", options->timing.processes, "Processes that time each block")

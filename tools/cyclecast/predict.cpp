@@ -176,16 +176,15 @@ void add_predict(CLI::App& app, const std::vector<std::string>& assembler_flags)
   command.add_flag("--explain", options->explain,
                    "Show every bound, each instruction's cost and the critical chain");
   CLI::Option* timeline = command.add_flag("--timeline", options->explanation.timeline,
-                                           "Show some iterations cycle by cycle");
-  command
-      .add_option("--iterations", options->explanation.iterations, "How many the timeline shows")
+                                           "Show a few iterations cycle by cycle");
+  command.add_option("--iterations", options->explanation.iterations, "Iterations in the timeline")
       ->check(CLI::Range(1, 1000))
       ->type_name("N")
       ->needs(timeline);
   command.add_flag("--json", options->json, "Print JSON");
   const CLI::Option& batch = add_batch_option(command, options->batch);
   add_html_option(command, options->html)->excludes("--batch");
-  command.add_flag("--fast", options->fast, "Answer from the fast model in place of the simulator")
+  command.add_flag("--fast", options->fast, "Use the fast model instead of the simulator")
       ->excludes("--explain", "--timeline", "--html");
   command.add_flag("--precise", options->precise, "Simulate each row of --batch")
       ->needs("--batch")
@@ -194,7 +193,7 @@ void add_predict(CLI::App& app, const std::vector<std::string>& assembler_flags)
       ->check(CLI::Range(1, 256));
   command
       .add_option("--load-latency", options->load_latency,
-                  "What if a load took N cycles, as from L2 or memory")
+                  "Assume that loads take N cycles, as from L2 or memory")
       ->check(CLI::Range(1, 10'000))
       ->type_name("N");
   add_model_options(command, options->model);

@@ -26,13 +26,13 @@ std::uint64_t hex_address(std::string_view text) {
 void add_selection_options(CLI::App& command, SourceOptions& source, CLI::Option* hex) {
   CLI::Option* symbol = command.add_option(
       "--symbol", source.symbols,
-      "Only this function, by mangled or demangled name, or by a glob; it may be repeated");
+      "Only this function, by mangled or demangled name, or by a glob; may be repeated");
   symbol->type_name("NAME")->allow_extra_args(false)->excludes(hex);
   command
       .add_option_function<std::string>(
           "--address",
           [&source](const std::string& text) { source.selection.address = hex_address(text); },
-          "Only the loop, or else the function, around this address")
+          "Only the loop that contains this address, or else the function")
       ->type_name("HEX")
       ->excludes(hex)
       ->excludes(symbol);
@@ -135,7 +135,8 @@ void add_source_options(CLI::App& command, SourceOptions& source) {
       "Assembly, a listing, hex, an object file or a program; - is standard input. Flags for the "
       "assembler, such as -I and -D, go after --");
   CLI::Option* hex = command.add_option_function<std::string>(
-      "--hex", [&source](const std::string& text) { source.hex = text; }, "One block's bytes");
+      "--hex", [&source](const std::string& text) { source.hex = text; },
+      "The machine code of one block");
   hex->type_name("HEX")->excludes(file);
   add_selection_options(command, source, hex);
   command.add_option("--format", source.format, "The format of FILE, if it is not recognised")
@@ -146,7 +147,7 @@ void add_source_options(CLI::App& command, SourceOptions& source) {
 CLI::Option& add_batch_option(CLI::App& command, std::string& path) {
   const std::vector<CLI::Option*> not_for_batches = command.get_options();
   CLI::Option& batch =
-      *command.add_option("--batch", path, "Read one block of hex a line, and print CSV")
+      *command.add_option("--batch", path, "Read one hex block per line, and print CSV")
            ->type_name("FILE");
   for (CLI::Option* other : not_for_batches)
     if (other != command.get_help_ptr()) batch.excludes(other);

@@ -40,7 +40,7 @@ void aggregate(const Messages& messages, float* sums, float* totals) noexcept {
         total[c] += message.weight[c];
       }
     }
-    // A total is below 1 only for a node that hears nothing.
+    // A total is below 1 only for a node that receives no messages.
     for (int c = 0; c < width; ++c) sum[c] /= std::max(total[c], 1.F);
     std::ranges::copy(sum, sums + node * width);
     std::ranges::copy(total, totals + node * width);

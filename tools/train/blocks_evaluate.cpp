@@ -27,7 +27,7 @@ struct ScoringOptions {
 
 using Models = std::vector<std::shared_ptr<const cost::CostModel>>;
 
-/// Those asked for, or the CPU's best; then LLVM's tables for that CPU.
+/// The models asked for, or the CPU's best, followed by LLVM's tables for that CPU.
 Models models_to_compare(const ScoringOptions& options) {
   Models models;
   for (const std::string& path : options.models) models.push_back(cost::load_model(path));

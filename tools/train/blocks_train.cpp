@@ -54,7 +54,7 @@ void add_blocks_train(CLI::App& blocks) {
       ->check(CLI::IsMember(kind_names("bounds")));
   command.add_option("--mcpu", options->cpu, "The CPU that was measured (default: this one)")
       ->type_name("CPU");
-  command.add_option("--sweeps", options->fit.sweeps, "The most passes over the core's parameters")
+  command.add_option("--sweeps", options->fit.sweeps, "Limit on passes over the core's parameters")
       ->check(CLI::Range(0, 100));
   command.add_option("-o,--output", options->output, "Where to write the model")
       ->required()

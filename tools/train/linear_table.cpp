@@ -28,7 +28,7 @@ training::Examples time_quick_set(const cost::Cpu& cpu) {
                                     .random_values = true,
                                     .patience = quick_timing / 2},
                                    std::chrono::steady_clock::now() + quick_timing);
-  inform("The table rests on {} labels.\n", examples.size());
+  inform("The table is based on {} labels.\n", examples.size());
   return examples;
 }
 
@@ -56,7 +56,7 @@ void add_table_options(CLI::App& command, TableOptions& options) {
   command.add_option("--seed", options.seed, "Of the 70/30 split");
   command
       .add_option("--llvm-mca-blocks", options.llvm_mca_blocks,
-                  "The test blocks for llvm-mca's row")
+                  "Number of test blocks for llvm-mca's row")
       ->capture_default_str();
 }
 

@@ -82,7 +82,7 @@ std::vector<std::string> kind_names(const std::string& main_kind) {
 
 void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
   training::LinearOptions& linear = options.linear;
-  command.add_option("--seed", options.seed, "Of the 70/30 split, for all kinds but the main one");
+  command.add_option("--seed", options.seed, "Seed of the 70/30 split; not for the main kind");
 
   command.option_defaults()->group(least_squares_group);
   command
@@ -99,7 +99,7 @@ void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
              "Weigh blocks by inverse variance, or so as to fit the relative error");
   command
       .add_option("--least-pair-count", linear.least_pair_count,
-                  "Fit only pairs that occur this often")
+                  "Fit only pairs that occur at least this often")
       ->check(CLI::Range(1, 255))
       ->capture_default_str();
   command.add_option("--ridge", linear.solver.ridge, "The weight of the coefficients' squares")
@@ -108,7 +108,8 @@ void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
       command, "--solver", linear.solver.solver,
       {{"lscg", learn::Solver::conjugate_gradients}, {"bicgstab", learn::Solver::bicgstab}},
       "Least-squares conjugate gradients (the default), or BiCGSTAB on the normal equations");
-  command.add_option("--iterations", linear.solver.most_iterations, "The most for one solve")
+  command
+      .add_option("--iterations", linear.solver.most_iterations, "Iteration limit for each solve")
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();
 
@@ -120,11 +121,11 @@ void add_linear_options(CLI::App& command, LinearTrainOptions& options) {
 
   command
       .add_option("--refits", options.refits,
-                  "Find the paths again this often, with fitted weights")
+                  "Recompute the paths this many times, with fitted weights")
       ->check(CLI::Range(0, 100));
 
   command.option_defaults()->group(svr_group)->always_capture_default();
-  command.add_option("--subsample", options.subsample, "The most blocks to fit to")
+  command.add_option("--subsample", options.subsample, "Fit to at most this many blocks")
       ->check(CLI::Range(std::size_t{1}, cost::linear::max_support_vectors));
   command.add_option("--gamma", options.support_vectors.gamma, "How narrow the Gaussian kernel is")
       ->check(CLI::Range(1e-9, 1e6));

@@ -1,6 +1,6 @@
-// Coordinate search on the simulator itself, which has no gradient. Most parameters touch few
-// blocks, so two far values first find those blocks, and the other values are tried on them alone.
-// The best is kept if it gains more than chance would.
+// Coordinate search on the simulator itself, which has no gradient. Most parameters affect few
+// blocks, so two extreme values first find those blocks, and the other values are tried on them
+// alone. The best is kept if it gains more than chance would.
 #include "calibration/blocks/fit.h"
 
 #include <cmath>
@@ -40,7 +40,7 @@ bool may_need_assists(const Example& example) {
   });
 }
 
-/// They are in ascending order.
+/// In ascending order.
 std::vector<float> values_near(float value, const ParameterInfo& parameter) {
   std::vector<float> values = {value / 2, value * 2};
   if (parameter.kind != ParameterInfo::power_of_two)
@@ -102,7 +102,7 @@ class Fitter {
   }
 
  private:
-  /// The relative errors, damped where they are large so that a wild label cannot drag a parameter.
+  /// The relative errors, damped where they are large so that an outlier cannot skew a parameter.
   double loss_of(const Case& one) const {
     const auto damped = [](double error) { return error <= 1 ? error : 1 + std::log(error); };
     double loss = 0;
@@ -126,7 +126,7 @@ class Fitter {
     return change;
   }
 
-  /// The value near the present one that gains most, and that gain less a margin for luck, or 0.
+  /// The nearby value that gains most, and that gain minus a margin for chance, or 0.
   std::pair<float, double> best_value(const ParameterInfo& info, std::size_t wanted) {
     float& parameter = cpu_.parameters.*info.member;
     const std::vector<float> values = values_near(parameter, info);

@@ -11,9 +11,9 @@ namespace {
 
 using cost::CpuModel;
 
-/// Fewer held-out blocks than this cannot vouch for a fit, nor speak against it.
+/// Fewer held-out blocks than this are too few to accept or reject a fit.
 constexpr std::size_t least_held_out = 20;
-/// No set has more than this many blocks fitted, so that each has its say.
+/// No set contributes more than this many blocks, so that none dominates the fit.
 constexpr std::size_t most_fitted_of_set = 2000;
 /// Versions whose timings are nearer than this have no order.
 constexpr double least_difference = 0.03;

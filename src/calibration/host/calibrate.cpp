@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 using cost::CpuModel;
 
-/// Each stage ends by this share of the time, and what it leaves goes to the next.
+/// Each stage must end by this share of the total time. Unused time goes to the next stage.
 constexpr double harvested_by = 0.05;
 constexpr double core_timed_by = 0.2;
 constexpr double forms_timed_by = 0.42;
@@ -76,9 +76,9 @@ void check_enough(const Clock& clock) {
   if (clock.noisy() > clean)
     fail(
         "the machine is too busy to time: another thread shared the core, and only {} timings were "
-        "clean. Any earlier model is left as it was; run again when it is quiet, to go on",
+        "clean. Any earlier model is left as it was; run again when it is quiet to resume",
         clean);
-  fail("only {} blocks could be timed; run again to go on, or allow more --minutes", clean);
+  fail("only {} blocks could be timed; run again to resume, or allow more --minutes", clean);
 }
 
 Subject kept_subject(const std::string& folder) {

@@ -24,8 +24,8 @@ std::string heading(std::string_view cpu) {
                      timing::protocol_version, cpu);
 }
 
-/// A noisy reading is of no use, so waiting for calm costs nothing. The wait still ends now and
-/// then, since that is how a busy machine is told from a slow one.
+/// A noisy reading is useless, so waiting for a quiet core costs nothing. The wait still times out
+/// now and then, which is how a busy machine is distinguished from a slow one.
 timing::Options options_until(Deadline deadline, Clock::Care care) {
   using namespace std::chrono;
   const auto patience = duration_cast<milliseconds>((deadline - steady_clock::now()) / 8);

@@ -6,7 +6,7 @@
 namespace cyclecast::cost {
 namespace {
 
-/// The advice must not pass off ports that were only chosen to fit a throughput.
+/// The advice must not present ports as known if they were only chosen to fit a throughput.
 std::string busiest_ports(const Renamed& renamed, const CpuModel& cpu,
                           const Explanation& explanation) {
   const std::string& names = explanation.port_pressures.front().ports;
@@ -36,7 +36,7 @@ std::string cure_for(const Renamed& renamed, const CpuModel& cpu, const Explanat
   }
 }
 
-/// These count nearly the same thing, so what eases one eases the other.
+/// These count nearly the same thing, so reducing one reduces the other.
 bool counts_micro_ops(Bottleneck bound) {
   return bound == Bottleneck::decode || bound == Bottleneck::op_cache ||
          bound == Bottleneck::rename;
@@ -65,7 +65,7 @@ void add_advice(const Renamed& renamed, const CpuModel& cpu, Explanation& explan
         "Align the code, or assemble it with -mbranches-within-32B-boundaries.";
   else if (speed_up < least_speed_up)
     explanation.advice = fmt::format(
-        "The bound on {} is as tight, at {:.2f} cycles, so both must be eased to gain anything.",
+        "The bound on {} is as tight, at {:.2f} cycles, so both must be reduced to gain anything.",
         to_string(next.kind), next.cycles);
   else
     explanation.advice = fmt::format(

@@ -38,7 +38,7 @@ std::vector<float> parts_of_bottleneck(const Analysis& analysis, const CpuModel&
     case Bottleneck::decode:
     case Bottleneck::op_cache:
     case Bottleneck::rename:
-      // Any instruction takes a slot, so only the further ones are in doubt.
+      // Every instruction takes one slot, so only further slots are uncertain.
       for (std::size_t i = 0; i < steps.size(); ++i)
         parts[i] = std::max(steps[i].micro_ops - 1, 0.0F);
       parts.push_back(steps.size());

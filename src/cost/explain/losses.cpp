@@ -81,7 +81,7 @@ float cycles_without(std::span<const std::size_t> cut, const Analysis& analysis,
 
 std::vector<Loss> find_losses(const Analysis& analysis, const CpuModel& cpu, float cycles,
                               CoreWorkspace& workspace) {
-  // Less than this is within the noise of a simulation's pace.
+  // Less than this is within the simulation's noise.
   const float least = std::max(0.005F * cycles, 0.005F);
   const float bound = analysis.largest_bound;
   std::vector<Loss> losses;

@@ -28,7 +28,8 @@ Timeline timeline_of(const Analysis& analysis, const CpuModel& cpu, float pace,
                      std::size_t iterations, CoreWorkspace& workspace) {
   const std::size_t steps = analysis.renamed.steps.size();
   if (iterations == 0) {
-    // Cycles are shown as whole numbers, so the pace can be read only from a dozen or more.
+    // Cycles are shown as whole numbers, so the steady state shows only over a dozen cycles or
+    // more.
     constexpr float least_cycles = 12;
     iterations = std::max<std::size_t>(3, 1 + std::ceil(least_cycles / pace));
   }
@@ -38,7 +39,7 @@ Timeline timeline_of(const Analysis& analysis, const CpuModel& cpu, float pace,
   Timeline timeline{.pace = pace};
   if (!cpu.simulates())
     timeline.note =
-        "This model is from before the simulator. Its prediction comes from a fitted network, "
+        "This model predates the simulator. Its prediction comes from a fitted network, "
         "which the timeline does not show.";
   const std::vector<Passage> passages = trace(analysis, cpu, iterations, workspace);
   for (std::size_t i = 0; i < passages.size(); ++i) {

@@ -17,7 +17,7 @@ void add_work(Operation& operation, Role role, PortSet ports, float amount) noex
   operation.work[place] = {ports, ticks, 0, role};
 }
 
-/// The tables give only ports, so a micro-op's role is told from whose ports it uses.
+/// The tables give only ports, so a micro-op's role is deduced from the ports that it uses.
 void add_by_role(Operation& operation, PortSet ports, float amount, const Units& units) noexcept {
   const Instruction& instruction = *operation.instruction;
   const auto is_within = [&](PortSet others) { return (ports & ~others) == 0; };

@@ -28,7 +28,7 @@
 namespace cyclecast::cost {
 namespace {
 
-/// One operation's way through the back end.
+/// One operation's progress through the back end.
 struct Execution {
   Cycle issued;
   Ticks address;
@@ -126,7 +126,8 @@ class Pipeline {
     });
   }
 
-  /// Books the micro-ops of one role, and returns when the first and the last of them start.
+  /// Reserves ports for the micro-ops of one role, and returns when the first and the last of them
+  /// start.
   std::pair<Ticks, Ticks> book(Role role, Ticks ready, Work*& work, const Work* end,
                                Execution& execution) noexcept {
     if (work == end || work->role != role) return {ready, ready};
@@ -264,7 +265,8 @@ class Slope {
   double count_ = 0, sum_ = 0, moment_ = 0;
 };
 
-/// Runs the pipeline until its queues have stopped filling, and then until its pace has settled.
+/// Runs the pipeline until its queues have stopped filling, and then until the cycles per iteration
+/// have settled.
 template <class Watch>
 float find_pace(Pipeline& pipeline, const Analysis& analysis, const Parameters& core,
                 Watch watch) noexcept {
@@ -279,8 +281,8 @@ float find_pace(Pipeline& pipeline, const Analysis& analysis, const Parameters& 
     if (const Cycle lag = pipeline.lag(); lag <= std::exchange(before, lag)) break;
   }
 
-  // A pace that meets the largest bound is known at once. Any other comes of conflicts that differ
-  // from one iteration to the next, and needs a longer run.
+  // A result equal to the largest bound is known at once. Any other comes from conflicts that
+  // differ from one iteration to the next, and needs a longer run.
   constexpr float tolerance = 0.003F;
   constexpr float least_micro_ops = 64, most_micro_ops = 4000, enough_iterations = 16;
   const int longest = std::max(
@@ -348,7 +350,7 @@ std::vector<Passage> trace(const Analysis& analysis, const CpuModel& cpu, std::s
       find_wait(operation, execution, pipeline,
                 execution.issued + static_cast<Cycle>(cpu.parameters.schedule_delay), writers,
                 passage);
-      // The first of a fused pair has booked the port, which the explanation gives to the jump.
+      // The first of a fused pair has reserved the port, which the explanation gives to the jump.
       if (operation.instruction->has(x86::conditional_jump) &&
           operation.instruction != block.data() && operation.step[-1].is_fused)
         passage.other_ports = std::exchange(passages[passages.size() - 2].other_ports, 0);

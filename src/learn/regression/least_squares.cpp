@@ -12,7 +12,7 @@ namespace {
 using Matrix = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 using MatrixView = Eigen::Map<const Matrix>;
 
-/// Stands for the normal equations' matrix in Eigen's BiCGSTAB, which only multiplies by it.
+/// Represents the normal equations' matrix in Eigen's BiCGSTAB, which only multiplies by it.
 struct NormalMatrix {
   Eigen::Index cols() const { return matrix.cols(); }
   Eigen::VectorXd operator*(const Eigen::VectorXd& vector) const {

@@ -15,7 +15,7 @@ namespace {
 struct Language {
   const char* what;
   const char* advice;
-  const char* pattern;  ///< A line that matches it gives the language away.
+  const char* pattern;  ///< A line that matches it identifies the language.
   /// One such line is enough. Otherwise they must outnumber the lines that are plainly x86-64.
   bool is_decisive = false;
 };

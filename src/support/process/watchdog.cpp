@@ -34,7 +34,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-/// A child has this long to obey each signal, since it may have files of its own to save.
+/// A child has this long to respond to each signal, since it may have files of its own to save.
 constexpr auto time_to_obey = 5s;
 
 // Both are guarded by PostponedSignals.

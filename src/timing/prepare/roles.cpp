@@ -81,7 +81,7 @@ class Tracer {
                                 memory.segment == ZYDIS_REGISTER_FS ||
                                 memory.segment == ZYDIS_REGISTER_GS;
     pointers_ |= address.anchors;
-    // With nothing else to lift the address off the null page, its parts must be large.
+    // If nothing else moves the address out of the null page, its parts must be large.
     (address.anchors.any() || has_fixed_base ? offsets_ : pointers_) |= address.others;
   }
 
@@ -93,7 +93,7 @@ class Tracer {
         counts_ |= gprs_[rcx].all();
     }
     if (decoded.info.meta.category == ZYDIS_CATEGORY_STRINGOP) offsets_ |= gprs_[rcx].all();
-    // With a register for the bit number, bt and its kin reach beyond their memory operand.
+    // With a register for the bit number, bt, bts, btr and btc reach beyond their memory operand.
     if (decoded.info.meta.category == ZYDIS_CATEGORY_BITBYTE &&
         decoded.storage[0].type == ZYDIS_OPERAND_TYPE_MEMORY)
       offsets_ |= value_of(decoded.storage[1]).all();

@@ -1,5 +1,5 @@
 // The gate learns the best rates that the core has kept up over 32 samples in a row, and compares
-// each new sample with them. The core is calm if the last two passed, and nearly all recent ones.
+// each new sample with them. The core is quiet if the last two passed, and nearly all recent ones.
 #include "timing/run/noise_gate.h"
 
 #include <algorithm>
@@ -23,9 +23,10 @@ constexpr double load_tolerance = 0.25;
 constexpr double multiply_tolerance = 0.15;
 /// Two samples whose cycles differ by more than this saw an interrupt or a change of frequency.
 constexpr double cycle_tolerance = 0.02;
-/// Beside a busy sibling a few samples pass by chance. In true calm only interrupts make one fail.
+/// Beside a busy sibling a few samples pass by chance. On a quiet core only interrupts make one
+/// fail.
 constexpr int least_passes_of_32 = 28;
-/// A sibling that is still busy after this many naps of a millisecond is likely to stay so.
+/// A sibling that is still busy after this many sleeps of a millisecond is likely to stay so.
 constexpr std::size_t naps_per_cpu = 4;
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Rehearses a block, connects it to the rounds of rounds.h, and takes the middle of their figures.
+// Dry-runs a block, times it in the rounds of rounds.h, and takes the middle of their results.
 #include "timing/run/reading.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// A round lies between two samples of the core, and counts only if both found it calm. It first
+// A round lies between two samples of the core, and counts only if both found it quiet. It first
 // keeps the block running until its rate has settled, and then times the shorter and the longer
 // run. Their order alternates, so that what is left of a drift does not bias the difference.
 #include "timing/run/rounds.h"

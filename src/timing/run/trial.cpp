@@ -1,6 +1,6 @@
-// A rehearsal runs the block, sees what goes wrong, changes that and starts over. Its first run has
-// extra code: a store before each load whose value must be small, and a trap before each
-// conditional jump that is about to be taken.
+// A rehearsal is a dry run: it runs the block, sees what goes wrong, repairs that and starts over.
+// Its first run has extra code: a store before each load whose value must be small, and a trap
+// before each conditional jump that is about to be taken.
 #include "timing/run/trial.h"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ namespace {
 
 /// The shorter run has this many instructions. Fewer read too low, and more overflow the op cache.
 constexpr std::size_t instructions_wanted = 400;
-/// A loop takes no more room for running longer, and its exits upset the branch predictor less.
+/// A loop takes no more room for running longer, and its exits disturb the branch predictor less.
 constexpr std::size_t instructions_wanted_of_loop = 4000;
 /// Fewer iterations than this say too little about the steady state to be worth staying in L1 for.
 constexpr std::size_t fewest_iterations = 4;

@@ -56,7 +56,7 @@ Core zen() {
                           {&P::l2_latency, 12},
                           {&P::tlb_entries, 64},
                           {&P::l2_tlb_entries, 1536}});
-  // This reproduces two loops that were timed on a Zen 3, one of which crowds the multiplier.
+  // This reproduces two loops that were timed on a Zen 3, one of which saturates the multiplier.
   core.set(estimate, {{&P::binds_in_turn, 1}, {&P::binds_memory_ports, 0}});
   core.set(chen_timing, {{&P::rename_width, 5}, {&P::load_latency, 4}});
   // Only a scale, or all three parts, make an address take a cycle more.

@@ -22,7 +22,7 @@ class Extractor {
  public:
   explicit Extractor(const LlvmTable& source) : source_(source), model_(source.name) {
     table_.ports = model_.port_names();
-    // LLVM has no port for what holds up the whole core.
+    // LLVM has no port for instructions that stall the whole core.
     serial_port_ = PortSet{1} << table_.ports.size();
     table_.ports.emplace_back("Serial");
     table_.groups = {serial_port_};

@@ -119,7 +119,7 @@ Measurement measurement_of(const Sample& sample, std::vector<Row> rows) {
       measurement.throughput =
           std::min(measurement.throughput.value_or(*row.throughput), *row.throughput);
   }
-  // A division has a row for each size of its operands, and the middle one stands for all.
+  // A division has a row for each size of its operands, and the middle one is used for all.
   std::ranges::sort(chains);
   if (!chains.empty()) measurement.chain = chains[(chains.size() - 1) / 2];
   return measurement;

@@ -160,13 +160,13 @@ void Latencies::of_register_form(const Measurement& measurement, const Sample& s
   }
 }
 
-/// How much longer the way from the address to the result is than that of a plain load.
+/// How much longer the path from the address to the result is than that of a plain load.
 float Latencies::beyond_plain_load(const Range& range, const Sample& sample) const {
   std::optional<Range> plain = range_of(!sample.instruction.has(x86::vector) ? "mov r64, m64"
                                         : sample.widest_register() <= 128    ? "movups xmm, m128"
                                                                              : "vmovups ymm, m256");
-  // A bound is the way from a store, which is longer. Where a core renames memory, a plain load has
-  // no such way, so a load that the core does not rename stands in for it.
+  // A bound is the latency from a store, which is longer. Where a core renames memory, a plain load
+  // has no such latency, so a load that the core does not rename is used instead.
   if (plain && range.most_is_bound && !plain->most_is_bound && !sample.instruction.has(x86::vector))
     plain = range_of("movzx r32, m16");
   return plain ? std::max(range.most - plain->most, 0.0F) : 0;

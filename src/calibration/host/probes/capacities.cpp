@@ -116,7 +116,7 @@ class Capacities {
     for (const auto other : all_sizes)
       if (cpu_.parameters.*other > 0 && std::ranges::count(found_, other) == 0)
         cpu_.parameters.*other = largest_size;
-    // The simulator's choice of ports makes its time ragged, so every size nearby is tried.
+    // The simulator's choice of ports makes its time uneven, so every size nearby is tried.
     std::multimap<float, int> by_error;
     const int most = std::min(knee->count * 5 / 4 + 2 * roots_in_chain, largest_size);
     for (int size = knee->count * 3 / 4; size <= most; size += 1 + size / 100) {

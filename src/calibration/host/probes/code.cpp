@@ -49,7 +49,8 @@ Bytes as_loop(Bytes body) {
 }
 
 std::span<const Bytes> fillers() {
-  // Two idle prefixes make `xor edx, edx` as long as the nop, since op caches dislike dense code.
+  // Two redundant prefixes make `xor edx, edx` as long as the nop, since op caches cannot hold very
+  // dense code.
   static const std::array both = {Bytes{0x0f, 0x1f, 0x40, 0}, Bytes{0x3e, 0x40, 0x31, 0xd2}};
   return both;
 }

@@ -370,7 +370,8 @@ class PortProber {
       if (operation == operation_of(form) || set_operation(cost, operation))
         set_cost(cpu_, form, cost);
     };
-    // Counts that nothing explains come from another limit, and must not bend the ports.
+    // Counts that nothing explains come from another limit, and must not distort the port
+    // assignment.
     if (!explains(operation)) return;
     give(subject.probes->form, true);
     for (const x86::FormId form : subject.variants) give(form, false);

@@ -247,8 +247,8 @@ class FormReader {
     });
   }
 
-  /// Blockers have had their say, so a throughput changes the ports only where it rules them out.
-  /// What the ports do not explain, the form spends in holding a unit.
+  /// The blocker probes have already set the ports, so a throughput changes them only if it rules
+  /// them out. Time that the ports do not explain is attributed to a held unit.
   void add_throughput_edits(const FormCost& cost, float cycles, bool is_slower,
                             std::vector<FormCost>& edits) const {
     const auto is_held = [&](const cost::PortUse& use) {
@@ -382,7 +382,8 @@ void read_forms(CpuModel& cpu, std::span<const FormProbes> forms, const Clock& c
   std::vector<const FormProbes*> helpers;
   for (const FormProbes& form : forms)
     if (helped[form.form] > 0) helpers.push_back(&form);
-  // Helpers help each other. Those that need none to close a chain come first.
+  // Helper instructions depend on each other. Those that need no helper to close a chain come
+  // first.
   std::ranges::stable_sort(helpers, {}, [&](const FormProbes* form) {
     return std::pair(!form->sample.has(x86::reads_destination), -helped[form->form]);
   });

@@ -1,5 +1,5 @@
 // The time of a load in a random chain, against the number of lines in the chain, is a staircase.
-// Each stair is a cache: its height is the latency, and its end the size. The same chain with each
+// Each step is a cache: its height is the latency, and its end the size. The same chain with each
 // line on a page of its own takes longer by the TLBs' staircase.
 #include "calibration/host/probes/hierarchy.h"
 
@@ -50,7 +50,7 @@ std::vector<Point> time_chains(const timing::Machine& machine, std::size_t least
   return points;
 }
 
-/// A stair is at least three points that are nearly level, well above the stair before it.
+/// A step is at least three points that are nearly level, well above the step before it.
 std::vector<Stair> stairs_of(std::span<const Point> points) {
   constexpr double level = 1.12;
   constexpr double least_rise = 1.7;
@@ -59,7 +59,7 @@ std::vector<Stair> stairs_of(std::span<const Point> points) {
     if (points[i + 2].cycles < level * points[i].cycles &&
         (stairs.empty() || points[i].cycles > least_rise * stairs.back().cycles))
       stairs.push_back({points[i + 1].cycles});
-  // Replacement is not quite LRU, so a stair ends where a third of the loads miss.
+  // Replacement is not quite LRU, so a step ends where a third of the loads miss.
   for (std::size_t i = 0; i < stairs.size(); ++i) {
     const double next = i + 1 < stairs.size() ? stairs[i + 1].cycles : INFINITY;
     for (const Point& point : points)
@@ -73,7 +73,7 @@ void probe_caches(cost::CpuModel& cpu, const timing::Machine& machine) {
       time_chains(machine, 4 * lines_per_kilobyte, most_lines, Spread::packed);
   const double memory = machine.uncached_load();
   set_parameter(cpu, &P::memory_latency, std::round(memory));
-  // The largest cache may hold even the longest chain, so memory's own stair is added.
+  // The largest cache may hold even the longest chain, so memory's own step is added.
   std::erase_if(points, [&](const Point& point) { return point.cycles > 0.8 * memory; });
   points.insert(points.end(), 3, {most_lines, memory, memory});
   const std::vector<Stair> stairs = stairs_of(points);

@@ -169,7 +169,7 @@ void add_forwarding(ParameterProbes& probes) {
   probes.push_back({{latency(&P::vector_forwarding)},
                     {code("movups [rsi], xmm1; movups xmm1, [rsi]"),
                      code("vmovups [rsi], ymm1; vmovups ymm1, [rsi]")}});
-  // Where memory is renamed by a predictor, these loops disagree, and blocks are left to decide.
+  // Where memory is renamed by a predictor, these loops disagree, and the fit to blocks decides.
   const auto loops_through = [&](std::string_view place) {
     const auto with = [&](std::string_view text) { return fmt::format(fmt::runtime(text), place); };
     const Bytes pair = chain(with("mov [{0}], r8; mov r8, [{0}]"));

@@ -43,7 +43,7 @@ constexpr const char* vector_candidates[] = {"vpaddd {0}mm0, {0}mm11, {0}mm13",
 constexpr float rounds_up_from = 0.3;
 /// A core has at most this many ports for computing that its predecessor lacks.
 constexpr int most_new_ports = 4;
-/// These are the prices of a port that an instruction gains or loses, in errors of mixes.
+/// The penalties for a port that an instruction gains or loses, in units of a mix's error.
 constexpr float price_of_change = 0.02;
 constexpr float price_of_other_kind = 0.05;
 /// An instruction whose mixes have a larger mean error is no blocker.
@@ -145,7 +145,7 @@ void place_candidates(std::span<Candidate> all, PortSet spare, float width) {
     }
 }
 
-/// Plain accesses that stand for all of their size. `{}` is the offset.
+/// Plain accesses that represent all others of their size. `{}` is the offset.
 struct Access {
   const char* text;
   int bytes;

@@ -64,7 +64,7 @@ bool DescribedFile::open_by_build_id() {
   return debug_.has_value();
 }
 
-/// The link is a file's name, padding, and the checksum of that file. It is sought where gdb looks.
+/// The link is a file's name, padding, and the checksum of that file. The search follows gdb's.
 void DescribedFile::open_debug_file(StringRef link) {
   namespace fs = std::filesystem;
   if (link.size() <= sizeof(std::uint32_t)) return;

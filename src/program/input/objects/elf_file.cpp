@@ -61,7 +61,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> ElfFile::unwound_functions(
     for (const llvm::dwarf::FrameEntry& entry : frames) {
       const auto* function = llvm::dyn_cast<llvm::dwarf::FDE>(&entry);
       if (!function || !function->getLinkedCIE() || function->getAddressRange() == 0) continue;
-      // The entry of a signal's return path starts a byte early, for the unwinder's sake.
+      // The entry of a signal's return path starts a byte early, as the unwinder requires.
       const bool early = function->getLinkedCIE()->getAugmentationString().contains('S');
       functions.emplace_back(function->getInitialLocation() + early,
                              function->getAddressRange() - early);

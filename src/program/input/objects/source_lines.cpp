@@ -1,4 +1,5 @@
-// LLVM's own look-up also seeks the function and builds the file's path, for every address anew.
+// LLVM's own look-up also searches for the function and builds the file's path again for every
+// address.
 #include "program/input/objects/source_lines.h"
 
 #include <llvm/DebugInfo/DWARF/DWARFCompileUnit.h>
@@ -42,7 +43,7 @@ SourceLines::SourceLines(const llvm::object::ObjectFile& object, std::string nam
 
 SourceLines::~SourceLines() = default;
 
-/// Lines are a convenience, so damage to them costs the lines and not the answer.
+/// Lines are optional, so damaged debug information loses the lines but not the prediction.
 template <class Lookup>
 SourceLine SourceLines::unless_damaged(const Lookup& lookup) {
   if (is_damaged_) return {};
@@ -97,7 +98,7 @@ SourceLine SourceLines::users_own(llvm::object::SectionedAddress address) {
   if (inner.line == 0 || !flow::is_library_source(innermost(address, Path::absolute).file))
     return inner;
   return unless_damaged([&]() -> SourceLine {
-    // Sections of an object file share addresses, so the function is sought by its section too.
+    // Sections of an object file share addresses, so the function is looked up by its section too.
     llvm::SmallVector<llvm::DWARFDie> chain;
     if (object_.isRelocatableObject())
       add_inlined_calls(unit_->getUnitDIE(false), address, chain);

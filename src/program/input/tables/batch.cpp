@@ -27,7 +27,7 @@ std::string read_unusual_cell(BatchRow& row) {
   return row.bytes.empty() ? "no instructions" : "";
 }
 
-/// Whether the row is one unquoted list, 0x48,0x01,0xd8, whose commas part bytes and not cells.
+/// Whether the row is one unquoted list, 0x48,0x01,0xd8, whose commas separate bytes and not cells.
 bool is_bare_list(const BatchRow& row) {
   return row.hex.size() <= 4 && row.hex.starts_with("0x") && row.text.starts_with(row.hex) &&
          StringRef(row.text).substr(row.hex.size()).ltrim(", ").starts_with("0x");
@@ -35,7 +35,7 @@ bool is_bare_list(const BatchRow& row) {
 
 }  // namespace
 
-/// The usual row, with no quotes to mind and plain hex first, takes two searches.
+/// The usual row, with no quotes to handle and plain hex first, takes two searches.
 bool BatchRows::take_plain_row() {
   const std::size_t end = rest_.find('\n');
   if (end == 0 || end > max_row_size) return false;

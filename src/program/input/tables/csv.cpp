@@ -1,9 +1,9 @@
 // A quote opens a cell only at the cell's start, and only if its partner ends the cell. So a stray
-// quote spoils one row and cannot swallow those after it.
+// quote corrupts one row and cannot swallow those after it.
 //
-// The libraries will not do. libcsv lets an open quote run on through the file, and
-// fast-cpp-csv-parser needs the delimiter and the columns at compile time. --batch also has to cut
-// a stream into chunks of whole rows for its threads, and to read them without a copy.
+// No library fits. libcsv lets an open quote run on through the file, and fast-cpp-csv-parser needs
+// the delimiter and the columns at compile time. --batch also has to cut a stream into chunks of
+// whole rows for its threads, and to read them without a copy.
 #include "program/input/tables/csv.h"
 
 #include <llvm/ADT/StringRef.h>

@@ -34,11 +34,11 @@ std::size_t label_column(const TableReader& reader, const TableChunk& chunk) {
 std::string_view read_label(StringRef cell, std::string_view delimiters, double& cycles) {
   if (cell.empty()) return "the row has no cycles";
   std::string number = StringRef(plain_characters(cell)).trim().ltrim('+').str();
-  // Thousands may be set apart by a space.
+  // Thousands may be separated by a space.
   if (const std::size_t space = number.find(' ');
       space <= 3 && StringRef(number).substr(space + 1).take_while(llvm::isDigit).size() == 3)
     number.erase(space, 1);
-  // Where commas part the cells, a quoted "1,250" may be either a fraction or a thousand.
+  // Where commas separate the cells, a quoted "1,250" may be either a fraction or a thousand.
   const auto [whole, fraction] = cell.split(',');
   if (delimiters == "," && fraction.size() == 3 && is_decimal(fraction) && whole != "0")
     return "the comma in the cycles is ambiguous; write a decimal point and no separator";

@@ -18,7 +18,7 @@ namespace {
 
 constexpr StringRef separators = " \t\r\n,;:-+\"'`[]{}()\\";
 
-/// A semicolon may part bytes too, so it starts a comment only before a word, such as "add".
+/// A semicolon may separate bytes too, so it starts a comment only before a word, such as "add".
 bool starts_with_word(StringRef text) {
   const StringRef word = text.ltrim(' ').take_while(llvm::isAlnum);
   if (word.size() < 3 || !llvm::isAlpha(word[0])) return false;
@@ -65,7 +65,7 @@ StringRef initializer(StringRef text) {
   if (!head.empty() && !llvm::isDigit(head[0]) && !is_hex(head.take_front(2)) && head[0] != '\\')
     value = value.drop_front(head.size());
   const StringRef after = advance_to(value, ';');
-  // A second array is not part of the first: let the reader stumble over it.
+  // A second array is not part of the first: leave it for the reader to reject.
   return after.contains("0x") || after.contains("\\x") ? value : value.drop_back(after.size());
 }
 

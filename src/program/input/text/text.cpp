@@ -70,7 +70,7 @@ Text split_lines(StringRef contents, const std::string& name) {
     if (!line.trim().empty()) text.lines.push_back({number, line.rtrim()});
     contents = rest;
   }
-  // A lone fence is what is left of a careless selection, and could be either end.
+  // A lone fence comes from a partial copy and paste, and could be either end.
   const bool fenced = std::ranges::count_if(text.lines, is_fence) > 1;
   bool inside = false;
   std::vector<Line> kept;

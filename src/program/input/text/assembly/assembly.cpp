@@ -38,7 +38,7 @@ std::string without_escapes(StringRef statement, Dialect dialect) {
 
 /// In Intel syntax with no directive, `a; b` may be two instructions or one with a comment. It is
 /// two if every semicolon is followed by an instruction and, in a file of several lines, none is
-/// set apart as comments are.
+/// spaced like a comment.
 bool semicolons_part_instructions(const Text& text) {
   return std::ranges::all_of(text.lines, [&](const Line& line) {
     const auto [before, after] = line.text.split(';');

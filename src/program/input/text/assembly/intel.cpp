@@ -10,7 +10,7 @@ namespace cyclecast::input {
 namespace {
 
 struct Operand {
-  std::string size;  ///< It is a word such as "dword", or empty.
+  std::string size;  ///< A word such as "dword", or empty.
   bool broadcast = false;
   bool pointer = false;  ///< It was marked PTR.
   std::string text;

@@ -50,7 +50,7 @@ bool needs_preprocessor(StringRef line) {
   return line.split("/*").first.split("//").first.rtrim() == "endif";
 }
 
-/// An assembler would put such code into a 64-bit object without a word.
+/// An assembler would put such code into a 64-bit object without a warning.
 void refuse_narrow_code(const Text& text) {
   unsigned narrow = 0;
   for (const Line& line : text.lines) {
@@ -200,7 +200,7 @@ void read_markers(Section& section, std::span<const LineLabel> labels, const Tex
   apply_markers(draft, placements, text, section);
 }
 
-/// This speaks of the object's code in terms of the source that the user gave.
+/// Relates the object's code to the source that the user gave.
 class SourceOrigin : public Origin {
  public:
   SourceOrigin(std::unique_ptr<Origin> object, const Text& text,
@@ -227,7 +227,7 @@ class SourceOrigin : public Origin {
     const Line* line = after == labels_.begin() ? nullptr : std::prev(after)->line;
     if (line && !line->text.contains_insensitive("%include")) return {text_.name, line->number};
     SourceLine source = object_->source_line(offset);
-    // NASM puts a folder before a path that is whole already.
+    // NASM puts a folder before a path that is already absolute.
     if (const std::size_t root = source.file.rfind("//"); root != std::string::npos)
       source.file.erase(0, root + 1);
     if (std::filesystem::path(source.file).filename() !=

@@ -1,4 +1,4 @@
-// Telling instructions from other text, and one dialect from another.
+// Distinguishes instructions from other text, and one dialect from another.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 

@@ -28,7 +28,7 @@ bool is_cargo_message(StringRef line) {
   return has_word("Compiling Finished", take_word(line)) || line.ends_with("=======");
 }
 
-/// Rust that is indented as the instructions are can only be told from them by its looks.
+/// Rust that is indented as the instructions are can only be recognised by its syntax.
 bool is_rust(const Line& line, const Line& place, std::optional<StringRef> code_indentation) {
   if (rust_place(line.text) || indentation_of(line) != indentation_of(place)) return false;
   if (code_indentation && code_indentation != indentation_of(place)) return true;

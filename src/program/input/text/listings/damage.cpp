@@ -43,7 +43,7 @@ bool is_explained_gap(const Entry& above, std::span<const Entry> rest, std::uint
   const std::uint64_t address = *below.row.address;
   if (below.gap == Gap::elided) return !jumps_back(rest, function, address);
   if (below.gap == Gap::none) return address == 0;
-  // What objdump heads may be a label, with a few lines missing above it.
+  // An objdump heading may be a label, with a few lines missing above it.
   return below.symbols.empty() || below.symbols.front().kind == SymbolKind::function ||
          address - *above.row.address > 4 * longest_instruction || !runs_on(above.row);
 }

@@ -25,7 +25,7 @@ std::optional<SourceLine> source_line_in(StringRef text) {
   return SourceLine{file.str(), line};
 }
 
-/// objdump heads a hand-written label as it does a function.
+/// objdump prints a heading for a hand-written label, as it does for a function.
 SymbolKind kind_of_heading(StringRef name) {
   if (name.starts_with("_Z") || name.contains('(') || name.contains("@@") || name.contains(".cold"))
     return SymbolKind::function;

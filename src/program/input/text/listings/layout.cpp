@@ -186,7 +186,7 @@ class LayoutReader {
   }
 
   const Text& text_;
-  Layout layout_;  ///< It is a copy, since `add_row` may remember what it has seen.
+  Layout layout_;  ///< A copy, since `add_row` may keep state.
   Listing listing_;
   bool has_drafts_;
   bool has_true_sizes_;

@@ -48,7 +48,7 @@ void take_address(StringRef& text, Row& row) {
   const StringRef digits = rest.take_while([](char c) { return llvm::isHexDigit(c) || c == '`'; });
   rest = rest.drop_front(digits.size());
   std::string number = digits.str();
-  std::erase(number, '`');  // WinDbg parts the halves.
+  std::erase(number, '`');  // WinDbg separates the two halves.
   std::uint64_t address = 0;
   if (StringRef(number).getAsInteger(16, address)) return;
 

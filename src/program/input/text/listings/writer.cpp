@@ -21,7 +21,7 @@ StringRef target_name(StringRef target) {
                                                           : target;
 }
 
-/// Returns whom a row calls or jumps to, if that is the start of a symbol.
+/// Returns the symbol that a row calls or jumps to, if the target is its start.
 StringRef destination_of(const Entry& entry, const InstructionText& parts) {
   if (!entry.destination.empty()) return entry.destination;
   StringRef name = target_name(parts.direct_target());
