@@ -51,6 +51,7 @@ void add_steps(CLI::App& app) {
   score->add_flag("--measure", options.runs_measure, "Score `measure` on this CPU too");
   score->add_flag("--no-llvm-mca", options.skips_llvm_mca, "Leave llvm-mca out");
   score->add_flag("--by-kernel", options.by_kernel, "Add a row for each kernel");
+  score->add_flag("--csv", options.prints_csv, "Print each version's costs instead of the scores");
 }
 
 }  // namespace

@@ -84,6 +84,16 @@ void print_contender(const Contender& contender, std::span<const Version> versio
   }
 }
 
+void print_costs(std::span<const Contender> contenders, std::span<const Version> versions) {
+  fmt::print("kernel,measured");
+  for (const Contender& contender : contenders) fmt::print(",{}", contender.name);
+  for (std::size_t i = 0; i < versions.size(); ++i) {
+    fmt::print("\n{},{:.2f}", versions[i].kernel, versions[i].cycles);
+    for (const Contender& contender : contenders) fmt::print(",{:.2f}", contender.costs[i]);
+  }
+  fmt::print("\n");
+}
+
 Model model_to_score(const ScoreOptions& options) {
   if (options.model.empty())
     return cost::ModelAccess::wrap(
@@ -138,6 +148,10 @@ void print_scores(std::vector<Version> versions, const ScoreOptions& options) {
   if (!options.skips_llvm_mca)
     contenders.push_back({"llvm-mca", training::run_llvm_mca(functions, model.cpu()).cycles});
   if (options.runs_measure) contenders.push_back(measurements(functions));
+  if (options.prints_csv) {
+    print_costs(contenders, versions);
+    return;
+  }
 
   fmt::print("{} versions ({}) on {}, {}\n\n", versions.size(), options.split, model.cpu(),
              model.source());

@@ -15,6 +15,7 @@ struct ScoreOptions {
   bool runs_measure = false;
   bool skips_llvm_mca = false;
   bool by_kernel = false;
+  bool prints_csv = false;  ///< Print each version's costs instead of the scores.
 };
 
 void print_scores(std::vector<Version> versions, const ScoreOptions& options);
