@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cyclecast/help_format.h"
 #include "cyclecast/output_check.h"
 #include "support/error.h"
 #include "support/printable.h"
@@ -37,6 +38,7 @@ int report(std::string_view message, int status) {
 
 int run_front_end(CLI::App& app, int argc, char** argv) {
   guard_standard_streams();
+  use_help_format(app);
   char** end = argv + argc;
   while (*end) ++end;
   app.parse_complete_callback([&] { check_outputs_are_not_inputs(app, {argv + argc, end}); });

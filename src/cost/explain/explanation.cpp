@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -183,7 +184,8 @@ void add_instructions(ByteView code, const Analysis& analysis, const CpuModel& c
          .text = text_of(code.subspan(offset), block[i], closes_loop),
          .form = std::string(x86::forms()[block[i].form].name),
          .micro_ops = step.micro_ops,
-         .latency = load + step.latency,
+         // An addition in the renamer takes a tiny fraction of a cycle on average.
+         .latency = std::round((load + step.latency) * 100) / 100,
          .layer = cpu.layer_of(block[i].form),
          .is_placeholder = cpu.cost(cpu.row_of(block[i].form)).is_placeholder,
          .is_critical = critical[i],
