@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <cstring>
 #include <utility>
 
 #include "report/csv.h"
@@ -21,15 +23,20 @@ void append_row(const input::BatchRow& row, const Prediction& prediction, std::s
     csv += row.hex;
   else
     csv += to_hex(row.bytes);
-  csv += ',';
-  append_number_cell(csv, prediction.cycles);
-  csv += ',';
-  append_number_cell(csv, prediction.latency);
-  csv += ',';
-  csv += to_string(prediction.bottleneck);
-  csv += ',';
-  csv += to_string(prediction.mode);
-  csv += prediction.has_placeholder ? ",1,\n" : ",0,\n";
+  // One append, since a row's nine would take a quarter as long as predicting it.
+  constexpr std::size_t most_words_size = 64;
+  std::array<char, 2 * most_number_size + most_words_size> cells;
+  char* end = cells.data();
+  for (const float number : {prediction.cycles, prediction.latency}) {
+    *end++ = ',';
+    end = write_number_cell(end, number);
+  }
+  for (const char* word : {to_string(prediction.bottleneck), to_string(prediction.mode),
+                           prediction.has_placeholder ? "1,\n" : "0,\n"}) {
+    *end++ = ',';
+    end = stpcpy(end, word);
+  }
+  csv.append(cells.data(), end - cells.data());
 }
 
 }  // namespace

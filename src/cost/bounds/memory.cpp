@@ -45,9 +45,9 @@ std::span<const std::uint32_t> slice_for_addresses(const Renamed& renamed,
     renamed.accesses[i].needed_after = needed;
     renamed.accesses[i].end = std::exchange(offset, offset - instruction.length);
     const bool matters =
-        (instruction.written & needed) || (ThroughMemory && instruction.has(stores));
+        ((instruction.written & needed) | (ThroughMemory ? instruction.traits & stores : 0)) != 0;
     needed = needed_before(instruction, needed, matters);
-    sources |= matters ? instruction.traits : 0;
+    sources |= instruction.traits & -std::uint32_t{matters};
     first[-1] = i;
     first -= matters | instruction.has(loads | stores);
   }
@@ -55,6 +55,19 @@ std::span<const std::uint32_t> slice_for_addresses(const Renamed& renamed,
   if (!ThroughMemory && (sources & loads) && (renamed.traits & stores))
     return slice_for_addresses<true>(renamed, storage, memory);
   return {first, end};
+}
+
+/// Lists the instructions that access memory.
+std::span<const std::uint32_t> list_accesses(const Renamed& renamed,
+                                             std::span<std::uint32_t> storage) noexcept {
+  std::uint32_t* end = storage.data();
+  std::uint32_t i = 0, offset = 0;
+  for (const Instruction& instruction : renamed.block) {
+    renamed.accesses[i].end = offset += instruction.length;
+    *end = i++;
+    end += instruction.has(loads | stores);
+  }
+  return {storage.data(), end};
 }
 
 /// Where the addresses come from.
@@ -135,8 +148,10 @@ class Linker {
     const Value result = matters ? registers_.run(instruction, named, loaded) : 0;
     if (!instruction.has(stores)) return;
     if (Last) count_store(instruction, step, access);
-    for (Value word = to / 8; word <= (to + size - 1) / 8; ++word) last_in_word(word) = count_;
-    stores_.ring[count_++ % store_slots] = {to, result, &instruction, instruction.access_size};
+    const std::uint64_t number = count_++;
+    last_in_word(to / 8) = number;
+    for (Value word = to / 8 + 1; word <= (to + size - 1) / 8; ++word) last_in_word(word) = number;
+    stores_.ring[number % store_slots] = {to, result, &instruction, instruction.access_size};
   }
 
   std::uint64_t& last_in_word(Value word) const noexcept {
@@ -311,20 +326,16 @@ void split_load(const Instruction& load, const Access& access, const CpuModel& c
 
 void find_addresses(const Renamed& renamed, const CpuModel& cpu, RecentStores& stores,
                     Memory& memory) noexcept {
+  if (!renamed.computes_addresses)
+    return Linker<Source::fixed>(renamed, cpu, stores, memory)
+        .link(list_accesses(renamed, stores.slice));
   const auto slice = slice_for_addresses<false>(renamed, stores.slice, memory);
-  if (renamed.computes_addresses)
-    return Linker<Source::computed>(renamed, cpu, stores, memory).link(slice);
-  Linker<Source::fixed>(renamed, cpu, stores, memory).link(slice);
+  Linker<Source::computed>(renamed, cpu, stores, memory).link(slice);
 }
 
-[[gnu::flatten]] void relink_memory(const Renamed& renamed, const CpuModel& cpu,
-                                    RecentStores& stores, Memory& memory) noexcept {
-  std::uint32_t* end = stores.slice.data();
-  for (std::size_t i = 0; i < renamed.block.size(); ++i) {
-    *end = i;
-    end += renamed.block[i].has(loads | x86::stores);
-  }
-  Linker<Source::known>(renamed, cpu, stores, memory).link({stores.slice.data(), end});
+void relink_memory(const Renamed& renamed, const CpuModel& cpu, RecentStores& stores,
+                   Memory& memory) noexcept {
+  Linker<Source::known>(renamed, cpu, stores, memory).link(list_accesses(renamed, stores.slice));
 }
 
 float narrow_store_bound(const Memory& memory, const Parameters& core) noexcept {

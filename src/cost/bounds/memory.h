@@ -67,7 +67,7 @@ inline std::uint32_t needed_before(const x86::Instruction& instruction, std::uin
   const x86::LocationSet destination =
       x86::LocationSet{instruction.has(x86::reads_destination | x86::merges)}
       << instruction.operands.destination % 64;
-  const x86::LocationSet inputs = matters ? instruction.read | destination : 0;
+  const x86::LocationSet inputs = (instruction.read | destination) & -x86::LocationSet{matters};
   return ((needed & ~instruction.written) | inputs | instruction.address_registers) &
          x86::location::gprs;
 }

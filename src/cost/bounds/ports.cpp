@@ -99,9 +99,13 @@ void add_up(Renamed& renamed, const CpuModel& cpu) noexcept {
   if (renamed.is_called) add_step(renamed.call, 1, cpu, renamed);
 }
 
+float summed_port_bound(const Renamed& renamed, const CpuModel& cpu) noexcept {
+  return busiest(renamed.work, cpu.port_shares().front());
+}
+
 float port_bound(const Renamed& renamed, const CpuModel& cpu) noexcept {
   const std::span<const WorkBlock> shares = cpu.port_shares();
-  float cycles = busiest(renamed.work, shares.front());
+  float cycles = summed_port_bound(renamed, cpu);
   for (std::size_t block = has_closed_port(renamed, cpu.parameters) ? 0 : 1; block < shares.size();
        ++block)
     cycles = std::max(cycles, busiest(sum_slowly(renamed, cpu, block), shares[block]));

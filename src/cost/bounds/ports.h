@@ -56,6 +56,9 @@ inline unsigned bank_of(const x86::Instruction& load, const Renamed& renamed) no
 /// Micro-ops that can run only on a set of ports need at least their number over its size.
 float port_bound(const Renamed& renamed, const CpuModel& cpu) noexcept;
 
+/// The part of that bound which the sums show at once. The whole is never less.
+float summed_port_bound(const Renamed& renamed, const CpuModel& cpu) noexcept;
+
 /// The cycles of the busiest integer port, if they are given out in turn and so evenly. Otherwise
 /// 0.
 float busiest_port_in_turn(const Renamed& renamed, const CpuModel& cpu) noexcept;

@@ -34,6 +34,11 @@ struct Bypasses {
   std::array<Domain, x86::location::count> writers{};  ///< Of the last to write each location.
 };
 
+inline bool has_over_two_sources(const x86::Operands& operands) noexcept {
+  constexpr std::array none = {x86::location::none, x86::location::none};
+  return std::memcmp(&operands.sources[2], none.data(), none.size()) != 0;
+}
+
 /// Advances `ready` over the steps, and returns the time of the last result.
 ///
 /// A Time can be added to a float and passed to `later`. It is Lanes to follow four questions at
@@ -44,9 +49,11 @@ Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready,
                BypassesOrNull bypasses, Finish finish, std::size_t first = 0,
                std::size_t end = max_block_instructions) noexcept {
   Time last = ready[x86::location::none];
+  const Step* const steps = renamed.steps.data();
+  const x86::Instruction* const block = renamed.block.data();
   end = std::min(end, renamed.steps.size());
   for (std::size_t i = first; i < end; ++i) {
-    const Step& step = renamed.steps[i];
+    const Step& step = steps[i];
     const x86::Operands& operands = step.operands;
     const auto input = [&](x86::Location where) {
       if constexpr (std::is_pointer_v<BypassesOrNull>)
@@ -57,14 +64,20 @@ Time propagate(const Renamed& renamed, std::array<Time, location_count>& ready,
     const Time address = later(ready[operands.base], ready[operands.index]);
     Time inputs =
         later(address + step.load_latency, ready[step.forwarded_from] + step.forwarding_latency);
-#pragma GCC unroll 4
-    for (std::size_t j = 0; j < operands.sources.size(); ++j)
-      inputs = later(inputs, input(operands.sources[j]) + step.source_delays[j]);
+    const auto wait_for = [&](std::size_t source) {
+      inputs = later(inputs, input(operands.sources[source]) + step.source_delays[source]);
+    };
+    wait_for(0);
+    wait_for(1);
+    if (has_over_two_sources(operands)) [[unlikely]] {
+      wait_for(2);
+      wait_for(3);
+    }
     const Time result = finish(
         i, later(inputs + step.latency, input(operands.destination) + step.destination_latency));
     last = later(last, result);
 
-    if (renamed.block[i].has(x86::swaps)) [[unlikely]] {
+    if (block[i].has(x86::swaps)) [[unlikely]] {
       const x86::Location other = operands.sources[0];
       if (other != x86::location::none) {
         const Time own = ready[operands.destination];

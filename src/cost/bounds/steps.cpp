@@ -81,6 +81,17 @@ void assume_latency(float cycles, Step& step) noexcept {
   if (step.load_latency >= 0) step.load_latency = 0;
 }
 
+void add_index(const Instruction& instruction, const CpuModel& cpu, Step& step) noexcept {
+  const Parameters& core = cpu.parameters;
+  const std::array slots = {0.0F, 0.0F, core.indexed_store_slots, core.indexed_two_operand_slots,
+                            core.indexed_three_operand_slots};
+  step.slots += slots[static_cast<std::size_t>(instruction.indexed)];
+  step.load_latency += core.indexed_load_latency;
+  if (instruction.has(loads_plain_sum))
+    step.load_latency -= std::min(core.plain_sum_saving, core.indexed_load_latency);
+  if (instruction.indexed == Indexed::store) step.extra_row = cpu.row_of(ExtraWork::indexed_store);
+}
+
 /// Does what most instructions have no part in, and returns what the instruction really reads.
 LocationSet resolve_special_cases(const Instruction& instruction, Idiom idiom, const CpuModel& cpu,
                                   Step& step) noexcept {
@@ -97,8 +108,30 @@ LocationSet resolve_special_cases(const Instruction& instruction, Idiom idiom, c
   if (instruction.has(adds_carry) && instruction.immediate == 0 && core.simple_adc_zero > 0)
     add_only_carry(cpu, step);
   if (instruction.has(has_assumed_latency)) assume_latency(instruction.assumed_latency, step);
-  return sources_of(step);
+  return sources_of(step) | awaited_destination(instruction, step);
 }
+
+/// The bitwise or of whole instructions, which collects all their sets of bits in two operations.
+class AllBits {
+ public:
+  void add(const Instruction& instruction) noexcept {
+    const auto* const halves = reinterpret_cast<const Half*>(&instruction);
+    first_ |= halves[0];
+    second_ |= halves[1];
+  }
+  Instruction get() const noexcept {
+    Instruction any;
+    auto* const halves = reinterpret_cast<Half*>(&any);
+    halves[0] = first_;
+    halves[1] = second_;
+    return any;
+  }
+
+ private:
+  using Half __attribute__((aligned(8), may_alias)) =
+      std::uint64_t __attribute__((vector_size(sizeof(Instruction) / 2)));
+  Half first_ = {}, second_ = {};
+};
 
 }  // namespace
 
@@ -111,57 +144,34 @@ const Instruction& call_instruction() noexcept {
   return call;
 }
 
-Resolver::Resolver(const CpuModel& cpu) noexcept : cpu_(cpu) {
-  const Parameters& core = cpu.parameters;
-  const float slower = core.indexed_load_latency;
-  index_latency_ = {0, slower, slower, slower, slower};
-  index_saving_ = {0, std::min(core.plain_sum_saving, slower)};
-  index_slots_ = {0, 0, core.indexed_store_slots, core.indexed_two_operand_slots,
-                  core.indexed_three_operand_slots};
-  index_work_ = {0, 0, cpu.row_of(ExtraWork::indexed_store)};
-  special_traits_ = same_sources | moves_to_itself | may_keep_flags | has_assumed_latency |
-                    (core.renamed_sum_limit > 0 ? adds_constant : no_trait) |
-                    (core.simple_adc_zero > 0 ? adds_carry : no_trait);
-  fusing_traits_ = conditional_jump | (core.fuses_moves > 0 ? fuses_with_move : no_trait);
-}
+Resolver::Resolver(const CpuModel& cpu) noexcept
+    : cpu_(cpu),
+      rows_of_forms_(cpu.rows_of_forms().data()),
+      packed_rows_(cpu.packed_rows().data()),
+      special_traits_(same_sources | moves_to_itself | may_keep_flags | has_assumed_latency |
+                      (cpu.parameters.renamed_sum_limit > 0 ? adds_constant : no_trait) |
+                      (cpu.parameters.simple_adc_zero > 0 ? adds_carry : no_trait)),
+      fusing_traits_(conditional_jump |
+                     (cpu.parameters.fuses_moves > 0 ? fuses_with_move : no_trait)) {}
 
-// Real blocks are short and all different, so a mispredicted branch costs more than an
-// instruction's whole work here. Hence the small tables in place of conditions. Structures are
-// written a field at a time because copying one just built fails to forward from the stores that
-// built it.
-LocationSet Resolver::resolve(const Instruction& instruction, Step& step) const noexcept {
+// Real blocks are short and all different, and a mispredicted branch costs about as much as an
+// instruction's whole work here. So only what is rare is behind a branch.
+LocationSet Resolver::resolve(const Instruction& instruction, const PackedRow& row,
+                              Step& step) const noexcept {
   static constexpr std::array<float, 2> unless_it_loads = {never, 0};
-  const CpuModel::Row row = cpu_.row_of(instruction.form);
-  const FormCost& cost = cpu_.cost(row);
-  const auto indexed = static_cast<std::size_t>(instruction.indexed);
+  step = row.step;
   step.operands = instruction.operands;
-  step.forwarded_from = location::none;
-  step.store = location::sink;
-  step.domain = cost.domain;
-  step.port_row = row;
-  step.extra_row = index_work_[indexed];
-  step.stores_back = 0;
-  step.fails_to_forward = step.is_fused = step.changes_vector_state = false;
-  step.extra_share = 1;
-  step.forwarding_latency = 0;
-  step.slots = cost.micro_ops + index_slots_[indexed];
-  step.micro_ops = cost.micro_ops;
-  step.latency = cost.latency;
-  step.destination_latency = cost.destination_latency;
-  step.second_result_latency = cost.second_result_latency;
-  step.load_latency = cost.load_latency + index_latency_[indexed] -
-                      index_saving_[instruction.has(loads_plain_sum)] +
-                      unless_it_loads[instruction.has(loads)];
-  step.source_delays = cost.source_delays;
-  const LocationSet read = instruction.has(special_traits_)
-                               ? resolve_special_cases(instruction, cost.idiom, cpu_, step)
-                               : instruction.read;
-  return read | awaited_destination(instruction, step);
+  step.load_latency = row.step.load_latency + unless_it_loads[instruction.traits & loads];
+  if (instruction.indexed != Indexed::no) add_index(instruction, cpu_, step);
+  if (instruction.has(special_traits_)) [[unlikely]]
+    return resolve_special_cases(instruction, row.idiom, cpu_, step);
+  return instruction.read | LocationSet{row.awaits_destination}
+                                << (instruction.operands.destination % 64);
 }
 
 void Resolver::fuse(const Instruction& first, const Instruction& second,
                     Step& step) const noexcept {
-  if (!second.has(fusing_traits_)) return;
+  if (!may_fuse(second)) return;
   const FormCost& cost = cpu_.cost(cpu_.row_of(first.form));
   if (!second.has(conditional_jump)) {
     if (first.arithmetic == Arithmetic::copy && !first.has(loads | stores | moves_to_itself) &&
@@ -176,34 +186,32 @@ Error rename(const Query& query, const CpuModel& cpu, StepStorage& storage,
              Renamed& renamed) noexcept {
   const Resolver resolver(cpu);
   const Block block = query.block;
-  LocationSet live_in = 0, written = 0, in_addresses = 0, pointers_loaded = 0;
-  unsigned traits = 0, vector_uses = 0, bytes = 0, load_masks = 0, misaligned = 0;
-  using Counts = std::int32_t __attribute__((vector_size(16)));
+  LocationSet live_in = 0, written = 0, pointers_loaded = 0;
+  unsigned bytes = 0, misaligned = 0, row_flags = 0;
+  using Counts = std::uint32_t __attribute__((vector_size(16)));
   constexpr Counts counted_traits = {loads, always_jumps | taken, wide_constants, vector};
-  Counts counts = {};
-  float most_micro_ops = 0;
-  bool has_placeholder = false;
+  Counts lacking = {};
+  AllBits all_bits;
 
   Step* step = storage.steps.data();
   for (const Instruction& instruction : block) {
-    const LocationSet read = resolver.resolve(instruction, *step);
-    const CpuModel::Row row = cpu.row_of(instruction.form);
-    if (row == CpuModel::no_row) return {Status::missing_on_cpu, bytes};
-    if (&instruction != block.data()) resolver.fuse((&instruction)[-1], instruction, step[-1]);
+    const PackedRow& row = resolver.row_of(instruction);
+    if (row.step.port_row == CpuModel::no_row) return {Status::missing_on_cpu, bytes};
+    const LocationSet read = resolver.resolve(instruction, row, *step);
+    if (resolver.may_fuse(instruction) && &instruction != block.data())
+      resolver.fuse((&instruction)[-1], instruction, step[-1]);
     ++step;
     live_in |= read & ~written;
     written |= instruction.written;
-    in_addresses |= instruction.address_registers;
-    pointers_loaded |= instruction.has(loads_pointer) ? instruction.written : 0;
-    load_masks |= instruction.alignment_mask;
+    pointers_loaded |= instruction.written & -LocationSet{instruction.has(loads_pointer)};
     misaligned |= instruction.displacement & instruction.alignment_mask;
-    counts -= (counted_traits & static_cast<std::int32_t>(instruction.traits)) != 0;
-    traits |= instruction.traits;
-    vector_uses |= instruction.vector_use;
+    lacking -= (counted_traits & instruction.traits) == 0;
+    all_bits.add(instruction);
     bytes += instruction.length;
-    most_micro_ops = std::max(most_micro_ops, cpu.cost(row).micro_ops);
-    has_placeholder |= cpu.cost(row).is_placeholder;
+    row_flags |= row.flags;
   }
+  const Counts counts = static_cast<std::uint32_t>(block.size()) - lacking;
+  const Instruction any = all_bits.get();
 
   renamed.block = block;
   renamed.steps = {storage.steps.data(), block.size()};
@@ -211,25 +219,26 @@ Error rename(const Query& query, const CpuModel& cpu, StepStorage& storage,
   renamed.mode = query.mode;
   renamed.address = query.address.value_or(0);
   renamed.has_address = query.address.has_value();
-  renamed.traits = traits;
-  renamed.vector_uses = vector_uses;
+  renamed.traits = any.traits;
+  renamed.vector_uses = any.vector_use;
   renamed.bytes = bytes;
   renamed.wide_constants = counts[2];
   renamed.taken_jumps = counts[1];
-  renamed.has_microcode = most_micro_ops > most_decoded_micro_ops;
+  renamed.has_microcode = row_flags & is_microcoded;
   renamed.vector_instructions = counts[3];
   renamed.loads = counts[0];
-  renamed.has_placeholder = has_placeholder;
+  renamed.has_placeholder = row_flags & is_guessed;
   renamed.written = query.mode == Mode::call ? location::gprs : written;
   renamed.carried = query.mode == Mode::call ? 0 : live_in & written;
-  renamed.computes_addresses = (in_addresses & written) != 0;
-  renamed.follows_pointers = (in_addresses & pointers_loaded) != 0;
-  renamed.has_wide_or_odd_load = is_wide_or_odd(load_masks, misaligned);
+  renamed.computes_addresses = (any.address_registers & written) != 0;
+  renamed.follows_pointers = (any.address_registers & pointers_loaded) != 0;
+  renamed.has_wide_or_odd_load = is_wide_or_odd(any.alignment_mask, misaligned);
   renamed.x87_pushes = 0;
   renamed.vector_transitions = 0;
   renamed.is_called = query.mode == Mode::call && block.back().has(returns);
   renamed.has_calling_loop = renamed.is_called && query.counts_calling_loop;
-  if (renamed.is_called) resolver.resolve(call_instruction(), renamed.call);
+  if (renamed.is_called)
+    resolver.resolve(call_instruction(), resolver.row_of(call_instruction()), renamed.call);
   if (renamed.has_calling_loop) renamed.call.slots += calling_loop_slots;
   apply_history(renamed, cpu);
   return {};

@@ -19,31 +19,6 @@ inline constexpr x86::Location first_store = x86::location::count;
 inline constexpr x86::Location first_earlier_store = first_store + store_slots;
 inline constexpr std::size_t location_count = first_earlier_store + store_slots;
 
-/// An instruction of more micro-ops than this comes from microcode.
-inline constexpr float most_decoded_micro_ops = 4;
-
-struct Step {
-  x86::Operands operands;
-  x86::Location forwarded_from;  ///< The store that its load reads, or `none`.
-  x86::Location store;           ///< Its store, or `sink`.
-  Domain domain;
-  CpuModel::Row port_row;    ///< `no_row` if it needs no port.
-  CpuModel::Row extra_row;   ///< That of its ExtraWork, or `no_row`.
-  std::uint8_t stores_back;  ///< 1 if its load reads the latest store, and 0 if it reads none.
-  bool fails_to_forward;
-  bool is_fused;              ///< It is one micro-op with the instruction after it.
-  bool changes_vector_state;  ///< It makes the core save or restore the upper halves.
-  float extra_share;          ///< The share of the iterations in which it has its extra work.
-  float forwarding_latency;
-  float slots;      ///< Its micro-ops, with those that only appear at rename.
-  float micro_ops;  ///< As decoded.
-  float latency;
-  float destination_latency;
-  float second_result_latency;
-  float load_latency;  ///< `never` if it has no load.
-  std::array<float, 4> source_delays;
-};
-
 /// The registers and flags that the step waits for, apart from its destination.
 inline x86::LocationSet sources_of(const Step& step) noexcept {
   x86::LocationSet read = x86::set_of(step.operands.base) | x86::set_of(step.operands.index);
@@ -120,6 +95,10 @@ constexpr bool is_wide_or_odd(unsigned mask, unsigned misalignment) noexcept {
   return mask >= narrowest_vector - 1 || misalignment != 0;
 }
 
+inline bool is_gather(const x86::Instruction& instruction) noexcept {
+  return instruction.has(x86::loads) && x86::is_vector_register(instruction.operands.index);
+}
+
 /// A direct call.
 const x86::Instruction& call_instruction() noexcept;
 
@@ -128,18 +107,23 @@ class Resolver {
  public:
   explicit Resolver(const CpuModel& cpu) noexcept;
 
+  const PackedRow& row_of(const x86::Instruction& instruction) const noexcept {
+    return packed_rows_[rows_of_forms_[instruction.form]];
+  }
   /// Returns the registers and flags that the instruction waits for.
-  x86::LocationSet resolve(const x86::Instruction& instruction, Step& step) const noexcept;
+  x86::LocationSet resolve(const x86::Instruction& instruction, const PackedRow& row,
+                           Step& step) const noexcept;
+  bool may_fuse(const x86::Instruction& second) const noexcept {
+    return second.has(fusing_traits_);
+  }
   /// `step` is that of `first`.
   void fuse(const x86::Instruction& first, const x86::Instruction& second,
             Step& step) const noexcept;
 
  private:
   const CpuModel& cpu_;
-  std::array<float, 5> index_latency_;  ///< This and the next two are by x86::Indexed.
-  std::array<float, 5> index_slots_;
-  std::array<CpuModel::Row, 5> index_work_;
-  std::array<float, 2> index_saving_;
+  const CpuModel::Row* rows_of_forms_;
+  const PackedRow* packed_rows_;
   std::uint32_t special_traits_;
   std::uint32_t fusing_traits_;
 };

@@ -13,6 +13,11 @@ namespace {
 
 constexpr std::size_t checkpoint_spacing = 16;
 
+/// A lower limit on the cost, from the sums alone.
+float least_cycles(const Renamed& renamed, const CpuModel& cpu) noexcept {
+  return std::max(rename_bound(renamed, cpu.parameters), summed_port_bound(renamed, cpu));
+}
+
 }  // namespace
 
 BlockEditor::BlockEditor(const CostModel& model, x86::Block block, Mode mode)
@@ -77,8 +82,12 @@ void BlockEditor::apply(std::size_t index, bool removes, const x86::Instruction*
       kept_.draft->analyse(block_, mode_);
       kept_.state = State::concluded;
     }
-    const bool can_patch = kept_.state != State::unknown && kept_.draft->is_patchable();
-    if (can_patch) trial_.draft->copy(*kept_.draft);
+    const bool can_patch = kept_.state != State::unknown && kept_.draft->prepare(block_);
+    if (can_patch) {
+      Range differing = trial_.draft->take_patched();
+      differing.add(kept_.draft->take_patched());
+      trial_.draft->copy(*kept_.draft, differing);
+    }
     trial_.state = can_patch ? State::patched : State::unknown;
   }
   const Change change = {index, removes ? std::optional(block_[index]) : std::nullopt,
@@ -136,9 +145,7 @@ Result<float> BlockEditor::cost(float limit) noexcept {
   if (state == State::patched) {
     Renamed& renamed = analysis.renamed;
     renamed.block = block_;
-    const float least =
-        std::max(rename_bound(renamed, cpu_->parameters), port_bound(renamed, *cpu_));
-    if (least > limit) return least;
+    if (const float least = least_cycles(renamed, *cpu_); least > limit) return least;
     draft->relink();
     analysis.chains = mode_ == Mode::call
                           ? Chains{critical_path(renamed), 0}

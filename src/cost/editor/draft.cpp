@@ -8,6 +8,8 @@
 // them writes rsi.
 #include "cost/editor/draft.h"
 
+#include <ranges>
+
 #include "cost/bounds/addresses.h"
 #include "cost/bounds/history.h"
 
@@ -21,12 +23,6 @@ bool stores_to_global(const Instruction& instruction) noexcept {
   return instruction.has(stores) && instruction.has(rip_relative);
 }
 
-/// With so many, one store more or less may decide whether a load still sees another.
-bool has_many_stores(Block block) noexcept {
-  return std::ranges::count_if(block, [](const Instruction& one) { return one.has(stores); }) >=
-         std::ptrdiff_t{store_slots};
-}
-
 /// Whether an instruction that names rsp just before `index` would find it up to date.
 bool is_stack_in_sync(Block block, std::size_t index) noexcept {
   while (index-- > 0)
@@ -38,28 +34,50 @@ bool is_stack_in_sync(Block block, std::size_t index) noexcept {
 
 void Draft::analyse(Block block, Mode mode) noexcept {
   analysis_.memory = {};
+  patched_ = Range::all();
   static_cast<void>(cost::analyse({block, mode}, cpu_, *storage_, analysis_));
-  Renamed& renamed = analysis_.renamed;
-  if (!needs_addresses(renamed)) find_addresses(renamed, cpu_, storage_->stores, analysis_.memory);
-  needs_links_ = false;
-  is_indirect_ = analysis_.memory.has_indirect_address;
-  is_patchable_ = (!is_indirect_ || mode == Mode::call) && !(renamed.traits & uses_x87) &&
-                  !mixes_sse_with_avx(renamed.vector_uses) && !cpu_.contention;
-  guarded_ = 0;
-  for (std::size_t i = 0; i < block.size(); ++i) {
-    is_patchable_ &= !stores_to_global(block[i]);
-    if (block[i].has(flagless_shift) && cpu_.parameters.renamed_count_delay > 0)
-      guarded_ |= set_of(count_of_shift(block[i]));
-    if (mode != Mode::call)
-      guarded_ |= block[i].address_registers | (block[i].written & renamed.accesses[i].needed_after
-                                                    ? block[i].read | block[i].written
-                                                    : 0);
-  }
-  if (is_patchable_ && is_indirect_) trace_addresses_through_memory();
+  is_prepared_ = false;
 }
 
-/// Before the links were known, every store had to count as one that may hold an address.
-void Draft::trace_addresses_through_memory() noexcept {
+bool Draft::prepare(Block block) noexcept {
+  if (std::exchange(is_prepared_, true)) return reach_.is_patchable;
+  Renamed& renamed = analysis_.renamed;
+  renamed.block = block;
+  if (!needs_addresses(renamed)) find_addresses(renamed, cpu_, storage_->stores, analysis_.memory);
+  first_unlinked_ = all_linked;
+  reach_ = {.is_patchable = !(renamed.traits & uses_x87) &&
+                            !mixes_sse_with_avx(renamed.vector_uses) && !cpu_.contention};
+  for (const Instruction& instruction : block) {
+    reach_.stores += instruction.has(stores);
+    reach_.is_patchable &= !stores_to_global(instruction);
+    if (instruction.has(flagless_shift) && cpu_.parameters.renamed_count_delay > 0)
+      reach_.guarded |= set_of(count_of_shift(instruction));
+  }
+  if (renamed.mode == Mode::call)
+    trace_addresses();
+  else
+    guard_addresses();
+  return reach_.is_patchable;
+}
+
+/// In a block that repeats, a register that makes an address anywhere may do so everywhere.
+void Draft::guard_addresses() noexcept {
+  const Renamed& renamed = analysis_.renamed;
+  std::uint32_t needed = 0, sources = 0;
+  for (std::uint32_t before = ~0U; std::exchange(before, needed) != needed;) {
+    for (const Instruction& instruction : renamed.block | std::views::reverse) {
+      const bool matters = instruction.written & needed;
+      needed |= needed_before(instruction, 0, matters);
+      sources |= matters ? instruction.traits : 0;
+    }
+  }
+  for (Access& access : renamed.accesses) access.needed_after = 0;
+  reach_.guarded |= needed;
+  reach_.is_patchable &= !(sources & loads);
+}
+
+/// Walks back from each address to the registers and the stores that make it.
+void Draft::trace_addresses() noexcept {
   const Renamed& renamed = analysis_.renamed;
   std::uint32_t needed = 0;
   std::uint64_t needed_stores = 0;
@@ -68,15 +86,17 @@ void Draft::trace_addresses_through_memory() noexcept {
     const Step& step = renamed.steps[i];
     const std::uint64_t own =
         step.store == location::sink ? 0 : std::uint64_t{1} << (step.store - first_store);
-    const bool matters = (instruction.written & needed) || (needed_stores & own);
+    const bool matters = (instruction.written & needed) | (needed_stores & own);
     needed_stores &= ~own;
-    if (matters && step.stores_back > 0)
-      needed_stores |= std::uint64_t{1} << (step.forwarded_from - first_store);
     renamed.accesses[i].needed_after = needed;
     renamed.accesses[i].passes_address = matters && instruction.has(loads | stores);
-    // A global's address moves with the lengths of the instructions before it.
-    is_patchable_ &= !(matters && instruction.has(loads) && instruction.has(rip_relative | pushes));
     needed = needed_before(instruction, needed, matters);
+    if (!matters || !instruction.has(loads)) continue;
+    reach_.is_indirect = true;
+    if (step.stores_back > 0)
+      needed_stores |= std::uint64_t{1} << (step.forwarded_from - first_store);
+    // A global's address moves with the lengths of the instructions before it.
+    reach_.is_patchable &= !instruction.has(rip_relative | pushes);
   }
 }
 
@@ -84,7 +104,7 @@ void Draft::trace_addresses_through_memory() noexcept {
 bool Draft::meets_passed_address(std::size_t index) const noexcept {
   const Renamed& renamed = analysis_.renamed;
   const Instruction& instruction = renamed.block[index];
-  if (!is_indirect_) return false;
+  if (!reach_.is_indirect) return false;
   if (instruction.has(loads) && cpu_.parameters.pointer_chase_saving > 0) return true;
   if (!instruction.has(stores)) return false;
   for (std::size_t i = index + 1; i < renamed.block.size(); ++i)
@@ -92,20 +112,23 @@ bool Draft::meets_passed_address(std::size_t index) const noexcept {
         overlaps(renamed.accesses[index].address, instruction.access_size,
                  renamed.accesses[i].address, renamed.block[i].access_size))
       return true;
-  return has_many_stores(renamed.block);
+  return has_many_stores();
 }
 
-void Draft::copy(const Draft& other) noexcept {
+void Draft::copy(const Draft& other, Range differing) noexcept {
   analysis_ = other.analysis_;
   Renamed& renamed = analysis_.renamed;
-  std::ranges::copy(renamed.steps, storage_->steps.begin());
-  std::ranges::copy(renamed.accesses, storage_->accesses.begin());
-  renamed.steps = {storage_->steps.data(), renamed.steps.size()};
-  renamed.accesses = {storage_->accesses.data(), renamed.accesses.size()};
-  is_patchable_ = true;
-  needs_links_ = other.needs_links_;
-  is_indirect_ = other.is_indirect_;
-  guarded_ = other.guarded_;
+  const std::size_t size = renamed.steps.size(), end = std::min(differing.end, size);
+  const auto take_over = [&](auto& items, auto* own) {
+    if (differing.first < end)
+      std::copy(items.data() + differing.first, items.data() + end, own + differing.first);
+    items = {own, size};
+  };
+  take_over(renamed.steps, storage_->steps.data());
+  take_over(renamed.accesses, storage_->accesses.data());
+  is_prepared_ = true;
+  reach_ = other.reach_;
+  first_unlinked_ = other.first_unlinked_;
 }
 
 bool Draft::stays_local(Block block, const Splice& splice, const Instruction& instruction,
@@ -116,7 +139,7 @@ bool Draft::stays_local(Block block, const Splice& splice, const Instruction& in
                                     (core.renamed_count_delay > 0 ? flagless_shift : no_trait) |
                                     (renamed.mode == Mode::call ? no_trait : loads | stores);
   if (instruction.has(wide_traits) || stores_to_global(instruction) ||
-      (instruction.written & (needed | guarded_) & location::gprs) ||
+      (instruction.written & (needed | reach_.guarded) & location::gprs) ||
       mixes_sse_with_avx(renamed.vector_uses | instruction.vector_use) ||
       ((instruction.vector_use & uses_512_bits) && core.port_closed_by_512 >= 0))
     return false;
@@ -133,9 +156,12 @@ bool Draft::patch(Block block, const Splice& splice) noexcept {
   for (const Instruction* instruction : {removed, added})
     if (instruction && !stays_local(block, splice, *instruction, needed)) return false;
 
-  if (removed && is_indirect_ &&
-      (renamed.accesses[index].passes_address || (removed->has(stores) && has_many_stores(block))))
+  if (removed && reach_.is_indirect &&
+      (renamed.accesses[index].passes_address || (removed->has(stores) && has_many_stores())))
     return false;
+  patched_.add({index - 1, removed && added ? index + 1 : Range::to_the_end});
+  if ((removed && removed->has(loads | stores)) || (added && added->has(loads | stores)))
+    first_unlinked_ = std::min(first_unlinked_, index);
   if (removed) {
     count(*removed, -1);
     add_step(renamed.steps[index], -1, cpu_, renamed);
@@ -146,7 +172,7 @@ bool Draft::patch(Block block, const Splice& splice) noexcept {
   if (added) {
     Step& step = renamed.steps[index];
     count(*added, 1);
-    resolver.resolve(*added, step);
+    resolver.resolve(*added, resolver.row_of(*added), step);
     if (index + 1 < block.size()) resolver.fuse(*added, block[index + 1], step);
     renamed.accesses[index] = {.needed_after = needed};
     if (added->has(loads | stores) && (!find_address(index) || meets_passed_address(index)))
@@ -164,7 +190,7 @@ bool Draft::fuse_again(std::size_t index, const Resolver& resolver) noexcept {
   const Instruction& instruction = renamed.block[index];
   Step& step = renamed.steps[index];
   Step fresh;
-  resolver.resolve(instruction, fresh);
+  resolver.resolve(instruction, resolver.row_of(instruction), fresh);
   if (index + 1 < renamed.block.size()) resolver.fuse(instruction, renamed.block[index + 1], fresh);
   if (fresh.is_fused == step.is_fused) return true;
   if (instruction.has(loads | names_rsp | adds_constant)) return false;
@@ -198,7 +224,7 @@ void Draft::count(const Instruction& instruction, int sign) noexcept {
       cpu_.cost(cpu_.row_of(instruction.form)).micro_ops > most_decoded_micro_ops;
   renamed.traits |= instruction.traits;
   renamed.vector_uses |= instruction.vector_use;
-  needs_links_ |= instruction.has(loads | stores);
+  reach_.stores += sign * instruction.has(stores);
 }
 
 bool Draft::find_address(std::size_t index) noexcept {
@@ -225,7 +251,10 @@ bool Draft::find_address(std::size_t index) noexcept {
   };
   for (std::size_t i = index; i-- > 0;) {
     if (changes_them(renamed.block[i])) break;
-    renamed.accesses[i].needed_after |= registers;
+    if (registers & ~renamed.accesses[i].needed_after) {
+      renamed.accesses[i].needed_after |= registers;
+      patched_.add({i, i + 1});
+    }
     if (takes_from(i)) return true;
   }
   for (std::size_t i = index + 1; i < renamed.block.size() && !changes_them(renamed.block[i - 1]);
@@ -250,7 +279,8 @@ void Draft::find_carried() noexcept {
 }
 
 void Draft::relink() noexcept {
-  if (!std::exchange(needs_links_, false)) return;
+  if (first_unlinked_ == all_linked) return;
+  patched_.add({std::exchange(first_unlinked_, all_linked), Range::to_the_end});
   analysis_.memory = {};
   relink_memory(analysis_.renamed, cpu_, storage_->stores, analysis_.memory);
 }

@@ -41,6 +41,7 @@ CpuModel::CpuModel(std::vector<std::string> port_names, std::span<const PortSet>
     even_shares_.push_back(even_shares_of(port, port_sets_));
   // Room that is never touched costs nothing, and spares the copies of growing.
   costs_.reserve(rows_of_forms_.size());
+  packed_rows_.reserve(rows_of_forms_.size());
   work_.front().reserve(rows_of_forms_.size());
   add_row({});
 }
@@ -55,6 +56,7 @@ std::string CpuModel::name_of(PortSet ports) const {
 CpuModel::Row CpuModel::add_row(const FormCost& cost) {
   const Row row = costs_.size();
   costs_.emplace_back();
+  packed_rows_.emplace_back();
   for (std::vector<WorkBlock>& block : work_) block.emplace_back();
   set_row(row, cost);
   return row;
@@ -62,6 +64,7 @@ CpuModel::Row CpuModel::add_row(const FormCost& cost) {
 
 void CpuModel::set_row(Row row, const FormCost& cost) noexcept {
   costs_[row] = cost;
+  packed_rows_[row] = pack(cost, row);
   for (std::vector<WorkBlock>& block : work_) block[row] = {};
   for (const auto& [group, cycles] : cost.uses) {
     if (cycles == 0) continue;
@@ -119,8 +122,11 @@ void CpuModel::give_own_row(x86::FormId form) {
 
 void CpuModel::assume_load_latency(float cycles) noexcept {
   const float plain = cost(plain_load_row()).load_latency;
-  for (FormCost& cost : costs_)
-    cost.load_latency = std::max(cost.load_latency + cycles - plain, 0.0F);
+  for (std::size_t row = 0; row < costs_.size(); ++row) {
+    FormCost slower = costs_[row];
+    slower.load_latency = std::max(slower.load_latency + cycles - plain, 0.0F);
+    set_row(row, slower);
+  }
   parameters.load_latency = cycles;
   parameters.pointer_chase_saving = 0;
 }

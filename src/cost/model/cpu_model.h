@@ -11,6 +11,7 @@
 #include "cost/model/lanes.h"
 #include "cost/model/parameters.h"
 #include "cost/model/port_sets.h"
+#include "cost/model/step.h"
 #include "x86/features.h"
 
 namespace cyclecast::cost {
@@ -23,8 +24,7 @@ struct Units {
 /// The description of a core. cost/simulator defines `simulate`, and cost/bounds the fast answers.
 class CpuModel final : public CostModel {
  public:
-  /// Forms that cost the same share a row.
-  using Row = std::uint16_t;
+  using Row = CostRow;
   static constexpr Row no_row = 0;
   /// Work for each of some port sets, in whole vectors. One block holds all of a shipped core's.
   static constexpr std::size_t sets_in_block = 40;
@@ -57,6 +57,9 @@ class CpuModel final : public CostModel {
   /// `no_row` if the CPU has no such work. Only the row's port uses mean anything.
   Row row_of(ExtraWork work) const noexcept { return extra_rows_[static_cast<std::size_t>(work)]; }
   const FormCost& cost(Row row) const noexcept { return costs_[row]; }
+  /// The tables behind `row_of` and `cost`, for a loop that keeps them in registers.
+  std::span<const Row> rows_of_forms() const noexcept { return rows_of_forms_; }
+  std::span<const PackedRow> packed_rows() const noexcept { return packed_rows_; }
   /// For each port set, the cycles of the row's work that must go there. All 0 for `no_row`. They
   /// are rounded to binary fractions, so that a sum of them is exact and can be undone.
   const WorkBlock& work(Row row, std::size_t block = 0) const noexcept { return work_[block][row]; }
@@ -98,6 +101,7 @@ class CpuModel final : public CostModel {
   std::vector<Row> rows_of_forms_;
   std::array<Row, static_cast<std::size_t>(ExtraWork::count)> extra_rows_{};
   std::vector<FormCost> costs_;
+  std::vector<PackedRow> packed_rows_;
   std::vector<std::vector<WorkBlock>> work_;
 };
 
