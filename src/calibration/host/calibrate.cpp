@@ -251,9 +251,11 @@ Calibration calibrate(const CalibrationOptions& options) {
       agreement(cpu, forms, subject.clock)};
   CpuModel& model = calibration.fit.model;
   model.identity = {subject.cpu, std::string(cost::calibrated_source)};
-  write_file_atomically(
-      path,
-      cost::cpu_model_text(model, provenance_of(options, start, calibration.fit, subject.clock)));
+  const std::string text =
+      cost::cpu_model_text(model, provenance_of(options, start, calibration.fit, subject.clock));
+  // A model that cannot be read must never replace one that can.
+  cost::parse_cpu_model(text, "the new model");
+  write_file_atomically(path, text);
   if (is_timed) fs::remove(checkpoint);
   return calibration;
 }

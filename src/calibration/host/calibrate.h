@@ -4,7 +4,7 @@
 #include <string>
 
 #include "calibration/host/block_fit.h"
-#include "calibration/host/probes/form_probes.h"
+#include "calibration/host/probes/form_costs.h"
 #include "timing/machine.h"
 
 namespace cyclecast::training {

@@ -81,6 +81,15 @@ Chains follow(Carriers carriers, const Renamed& renamed, const Parameters& core,
           nodes == least_carriers ? graph.slowest_cycle_of_three() : graph.slowest_cycle(nodes)};
 }
 
+/// The cycles of gathers that each wait for the one before to retire.
+float gathers_in_turn(const Renamed& renamed, const Parameters& core) noexcept {
+  float cycles = 0;
+  for (std::size_t i = 0; i < renamed.block.size(); ++i)
+    if (is_gather(renamed.block[i]))
+      cycles += core.gather_delay + renamed.steps[i].load_latency + renamed.steps[i].latency;
+  return cycles;
+}
+
 }  // namespace
 
 Chains find_chains(const Renamed& renamed, const Memory& memory, const Parameters& core,
@@ -101,13 +110,16 @@ Chains find_chains(const Renamed& renamed, const Memory& memory, const Parameter
 
 float dependence_bound(const Renamed& renamed, const Chains& chains,
                        const Parameters& core) noexcept {
-  if (!(renamed.traits & x86::fences)) return chains.bound;
+  const float bound = core.gather_delay > 0 && (renamed.traits & x86::hidden_address)
+                          ? std::max(chains.bound, gathers_in_turn(renamed, core))
+                          : chains.bound;
+  if (!(renamed.traits & x86::fences)) return bound;
   // A fence that follows another has nothing to wait for.
   unsigned waits = 0;
   for (std::size_t i = 0; i < renamed.block.size(); ++i)
     waits += renamed.block[i].has(x86::fences) &&
              !renamed.block[(i + 1) % renamed.block.size()].has(x86::fences);
-  return std::max(chains.bound, chains.latency + waits * core.fence_delay);
+  return std::max(bound, chains.latency + waits * core.fence_delay);
 }
 
 float window_bound(const Renamed& renamed, const Chains& chains, const Parameters& core) noexcept {

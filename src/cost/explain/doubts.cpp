@@ -94,13 +94,16 @@ std::vector<std::string> doubts_about(const Analysis& analysis, const CpuModel& 
     if (cpu.cost(cpu.row_of(instruction.form)).is_placeholder) placeholders.insert(name);
   }
   std::vector<std::string> notes;
-  const auto gathers = [](const x86::Instruction& instruction) {
-    return x86::forms()[instruction.form].name.find("gather") != std::string_view::npos;
-  };
-  if (!cpu.identity.microcode.empty() && std::ranges::any_of(analysis.renamed.block, gathers))
-    notes.emplace_back(
-        "Assumed: microcode without the Downfall update, which makes gathers several times "
-        "slower.");
+  if (std::ranges::any_of(analysis.renamed.block, is_gather)) {
+    if (cpu.parameters.gather_delay > 0)
+      notes.emplace_back(
+          "Assumed: microcode with the Downfall update, with which each gather waits for all "
+          "earlier instructions.");
+    else if (!cpu.identity.microcode.empty())
+      notes.emplace_back(
+          "Assumed: microcode without the Downfall update, which makes gathers several times "
+          "slower.");
+  }
   if (!assumed.empty())
     notes.push_back(fmt::format("Assumed: the latency that was given for {}.", some_of(assumed)));
   if (!placeholders.empty())

@@ -74,6 +74,7 @@ constexpr ParameterInfo all[] = {
     {"schedule_delay", &P::schedule_delay, 1, 16, estimate, whole, 3},
     {"retire_delay", &P::retire_delay, 0, 16, estimate, whole, 3},
     {"fence_delay", &P::fence_delay, 0, 100, unseen, real, 3},
+    {"gather_delay", &P::gather_delay, 0, 100, unseen, real, 3},
     {"defers_fusible", &P::defers_fusible, 0, 1, estimate, whole, 3},
     {"unrolled_offset", &P::unrolled_offset, 0, 63, unseen, whole, 3},
     {"port_imbalance", &P::port_imbalance, 0, 32, estimate, whole, 3},

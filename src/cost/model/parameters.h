@@ -81,6 +81,9 @@ struct Parameters {
   float schedule_delay = 5;  ///< From renaming a micro-op to the first cycle in which it can start.
   float retire_delay = 2;    ///< From its result to the first cycle in which it can retire.
   float fence_delay = 12;    ///< From the last result before an lfence to the first start after it.
+  /// With Intel's microcode update for Downfall, a gather starts only this long after everything
+  /// before it has retired. With 0 it does not wait.
+  float gather_delay = 0;
 
   // For each of the sizes below but the window's, 0 means that it is not a limit.
   float window = 224;        ///< The reorder buffer, in fused micro-ops.

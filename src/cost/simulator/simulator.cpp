@@ -167,6 +167,9 @@ class Pipeline {
     if (instruction.has(x86::loads | x86::stores)) {
       execution.address =
           std::max({execution.address, ready_[step.operands.base], ready_[step.operands.index]});
+      if (core_.gather_delay > 0 && is_gather(instruction)) [[unlikely]]
+        execution.address = std::max(
+            execution.address, start_of(retirement_.next_cycle()) + to_ticks(core_.gather_delay));
       const auto [first, last] =
           start(Role::load, std::max(execution.address, bank_turn(operation)));
       execution.first_port = cycle_of(first);

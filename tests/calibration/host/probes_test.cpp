@@ -3,6 +3,7 @@
 
 #include "calibration/host/probes/capacities.h"
 #include "calibration/host/probes/code.h"
+#include "calibration/host/probes/form_costs.h"
 #include "calibration/host/probes/form_ports.h"
 #include "calibration/host/probes/hierarchy.h"
 #include "calibration/host/probes/parameters.h"
@@ -103,7 +104,8 @@ TEST_F(Probing, RecoverTheRenamer) {
                       {&Core::indexed_three_operand_slots, 0},
                       {&Core::stack_sync_slots, 0},
                       {&Core::shifts_read_flags, 0},
-                      {&Core::fence_delay, 30}});
+                      {&Core::fence_delay, 30},
+                      {&Core::gather_delay, 6}});
 }
 
 TEST_F(Probing, RecoverAdditionsInTheRenamerOnACoreWhosePredecessorHasNone) {

@@ -1,4 +1,4 @@
-// The probes of each form's throughput and latencies, and the costs that they show.
+// The probes of each form's throughput and latencies.
 #pragma once
 
 #include "calibration/host/clock.h"
@@ -6,6 +6,9 @@
 #include "timing/generate/probes.h"
 
 namespace cyclecast::training {
+
+/// Beside this many throughput probes, a loop's own jump hardly counts.
+inline constexpr int probes_in_loop = 6;
 
 struct FormProbes {
   x86::FormId form;
@@ -25,21 +28,5 @@ std::vector<Bytes> blocks_of(std::span<const FormProbes> forms);
 
 /// The cycles of one copy among independent ones, if that has been timed.
 std::optional<float> throughput_of(const FormProbes& form, const Clock& clock);
-
-/// Lists what to time again because the first timing contradicts the model, and so would change it.
-std::vector<Bytes> surprising_probes(const cost::CpuModel& cpu, std::span<const FormProbes> forms,
-                                     const Clock& clock);
-
-/// Sets each form's latencies, idiom, domain and throughput to what explains its probes. A form
-/// whose probes are then all explained counts as measured.
-void read_forms(cost::CpuModel& cpu, std::span<const FormProbes> forms, const Clock& clock);
-
-struct ProbeAgreement {
-  std::size_t probes = 0;
-  std::size_t close = 0;  ///< The number of probes that the model predicts within 10%.
-};
-
-ProbeAgreement agreement(const cost::CpuModel& cpu, std::span<const FormProbes> forms,
-                         const Clock& clock);
 
 }  // namespace cyclecast::training

@@ -127,6 +127,13 @@ void add_vector_units(ParameterProbes& probes) {
   probes.push_back({{on_or_off(&P::sse_merges_upper)},
                     {code("vaddps ymm0, ymm1, ymm2; pshufd xmm3, xmm4, 0; mulps xmm3, xmm3; "
                           "mulps xmm3, xmm3")}});
+  // A gather that waits for retirement cannot overlap with the work on the last one's result.
+  const Bytes gather = code(
+      "vpcmpeqd ymm1, ymm1, ymm1; vpxor xmm0, xmm0, xmm0; vpxor xmm2, xmm2, xmm2; "
+      "vpgatherdd ymm0, [rsi + 4 * ymm2], ymm1");
+  probes.push_back(
+      {{from_to(&P::gather_delay, 0, 40)},
+       {gather, gather + code("vmovd eax, xmm0") + repeated(code("imul eax, eax"), 8)}});
 }
 
 void add_loads_and_stores(ParameterProbes& probes) {
