@@ -36,8 +36,9 @@ if(CYCLECAST_TRAINING)
   endfunction()
 
   add_program_benchmark(speedup speedup/main.cpp speedup/variants.cpp)
-  add_program_benchmark(gate gate/edits.cpp gate/main.cpp)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_program_benchmark(gate gate/clock.cpp gate/edits.cpp gate/main.cpp gate/programs.cpp
+      gate/totals.cpp gate/trial.cpp gate/verdicts.cpp)
     add_program_benchmark(functions functions/libraries.cpp functions/main.cpp functions/timing.cpp)
     target_link_libraries(bench-functions PRIVATE
       cyclecast_block_training cyclecast_estimate cyclecast_timing ${CMAKE_DL_LIBS})

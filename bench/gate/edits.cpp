@@ -1,47 +1,39 @@
 #include "gate/edits.h"
 
+#include <fmt/core.h>
+
 #include <regex>
 #include <sstream>
 
 #include "support/files.h"
 
 namespace cyclecast::bench {
-
-// The group "held out" and Debian's patches were not looked at while the rules were made.
-const std::vector<Program> programs = {
-    {"zlib", "development", "minigzip", "./minigzip <../input"},
-    {"lua", "development", "lua", "./lua ../input"},
-    {"kernels", "same count", "kernels", "./kernels"},
-    {"bzip2", "held out", "bzip2", "./bzip2 <../input"},
-    {"mujs", "held out", "mujs", "./mujs ../input"},
-    {"libyaml", "held out", "reformatter", "./reformatter <../input"},
-    {"picosat", "held out", "picosat", "./picosat <../input || [ $? -ge 10 ]"},
-    {"tinyxml2", "held out", "outline", "./outline ../input"},
-    {"lzip", "held out", "lzip", "./lzip -c <../input"},
-    {"cjson", "", "tests/json_patch_tests"},
-    {"expat", "", "out/xmlwf/xmlwf"},
-    {"giflib", "", "gif2rgb"},
-    {"tinyxml", "", "suite"},
-    {"unzip", "", "unzip"},
-    {"yajl", "", "reformat"}};
-
 namespace {
 
+/// The texts reach the script as variables, so that they need no quoting.
+void add_replacement(const std::string& file, const std::string& old, std::string replacement,
+                     Edit& edit) {
+  if (file == "FLAGS") {
+    edit.environment["CORPUS_FLAGS"] = replacement;
+    return;
+  }
+  if (const std::size_t place = replacement.find("@@"); place != std::string::npos)
+    replacement.replace(place, 2, old);
+  const std::size_t number = edit.environment.size();
+  edit.environment[fmt::format("OLD{}", number)] = old;
+  edit.environment[fmt::format("NEW{}", number)] = replacement;
+  edit.script +=
+      old.empty() ? fmt::format(R"(sed -i "1i $NEW{}" {})", number, file)
+                  : fmt::format(R"(perl -0777 -pi -e 's/\Q$ENV{{OLD{0}}}/$ENV{{NEW{0}}}/g or die' {1})",
+                                number, file);
+  edit.script += '\n';
+}
+
 void add_written_edits(const Program& program, std::vector<Edit>& edits) {
-  std::istringstream rows(read_file(bench_path("gate/edits.tsv")));
-  for (std::string row; std::getline(rows, row);) {
-    std::istringstream cells(row);
-    std::string owner, name, file, old, replacement;
-    for (std::string* cell : {&owner, &name, &file, &old, &replacement})
-      std::getline(cells, *cell, '\t');
-    if (owner != program.name) continue;
-    if (const std::size_t place = replacement.find("@@"); place != std::string::npos)
-      replacement.replace(place, 2, old);
-    edits.push_back({name,
-                     old.empty()
-                         ? R"(sed -i "1i $NEW" "$FILE")"
-                         : R"(perl -0777 -pi -e 's/\Q$ENV{OLD}/$ENV{NEW}/g or die' "$FILE")",
-                     {{"FILE", file}, {"OLD", old}, {"NEW", replacement}}});
+  for (const std::vector<std::string>& row : read_rows("gate/edits.tsv", 6)) {
+    if (row[0] != program.name) continue;
+    if (edits.empty() || edits.back().name != row[1]) edits.push_back({row[1], row[2]});
+    add_replacement(row[3], row[4], row[5], edits.back());
   }
 }
 
@@ -57,13 +49,14 @@ void add_patches(const std::filesystem::path& source, std::vector<Edit>& edits) 
     // A later patch may have changed the same lines.
     if (run_process({.arguments = {"patch", "-Rfp1", "--dry-run", "-i", patch}, .folder = source})
             .status == 0)
-      edits.push_back({patch.stem(), R"(patch -Rfp1 -i "$PATCH")", {{"PATCH", patch}}, true});
+      edits.push_back({patch.stem(), "patch", R"(patch -Rfp1 -i "$PATCH")", {{"PATCH", patch}}, true});
   }
 }
 
 }  // namespace
 
 std::vector<Edit> edits_of(const Program& program, const std::filesystem::path& cache) {
+  if (!program.is_built()) return {};
   std::vector<Edit> edits;
   add_written_edits(program, edits);
   const corpus::Recipe recipe = recipe_for(program.name, "gate");

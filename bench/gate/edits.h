@@ -1,22 +1,14 @@
-// The programs that the gate is tried on, and the edits of each.
+// The edits of a program that the gate is tried on.
 #pragma once
 
+#include "gate/programs.h"
 #include "programs/builds.h"
 
 namespace cyclecast::bench {
 
-struct Program {
-  std::string name;  ///< Its recipe's.
-  std::string group;
-  std::string executable;
-  /// A run that is short enough to record. If it is empty, the recipe's workload is only timed.
-  std::string command;
-};
-
-extern const std::vector<Program> programs;
-
 struct Edit {
   std::string name;
+  std::string kind;    ///< What it was written to act through: core, memory, branches or kernel.
   std::string script;  ///< It changes the source before the build.
   corpus::Environment environment;
   /// The script takes one of Debian's patches away, so that the unedited build is the later one.
