@@ -13,7 +13,8 @@ namespace {
 
 constexpr int rounds = 6;
 
-/// A multiply takes three cycles on every core since Nehalem and Zen, so a chain of them is a clock.
+/// A multiply takes three cycles on every core since Nehalem and Zen, so a chain of them is a
+/// clock.
 double cycles_per_second() {
   constexpr int multiplies = 100'000, latency = 3, tries = 5;
   std::chrono::duration<double> least = std::chrono::seconds(1);

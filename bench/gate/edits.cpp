@@ -23,9 +23,10 @@ void add_replacement(const std::string& file, const std::string& old, std::strin
   edit.environment[fmt::format("OLD{}", number)] = old;
   edit.environment[fmt::format("NEW{}", number)] = replacement;
   edit.script +=
-      old.empty() ? fmt::format(R"(sed -i "1i $NEW{}" {})", number, file)
-                  : fmt::format(R"(perl -0777 -pi -e 's/\Q$ENV{{OLD{0}}}/$ENV{{NEW{0}}}/g or die' {1})",
-                                number, file);
+      old.empty()
+          ? fmt::format(R"(sed -i "1i $NEW{}" {})", number, file)
+          : fmt::format(R"(perl -0777 -pi -e 's/\Q$ENV{{OLD{0}}}/$ENV{{NEW{0}}}/g or die' {1})",
+                        number, file);
   edit.script += '\n';
 }
 
@@ -49,7 +50,8 @@ void add_patches(const std::filesystem::path& source, std::vector<Edit>& edits) 
     // A later patch may have changed the same lines.
     if (run_process({.arguments = {"patch", "-Rfp1", "--dry-run", "-i", patch}, .folder = source})
             .status == 0)
-      edits.push_back({patch.stem(), "patch", R"(patch -Rfp1 -i "$PATCH")", {{"PATCH", patch}}, true});
+      edits.push_back(
+          {patch.stem(), "patch", R"(patch -Rfp1 -i "$PATCH")", {{"PATCH", patch}}, true});
   }
 }
 

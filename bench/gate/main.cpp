@@ -43,7 +43,8 @@ int main(int argc, char** argv) {
   app.add_option("CACHE", request.cache, "The folder of `cyclecast corpus build`")->required();
   app.add_option("STEP", request.step, "Take them in this order")
       ->required()
-      ->check(CLI::IsMember({"build", "time", "record", "cachegrind", "judge", "totals", "sample"}));
+      ->check(
+          CLI::IsMember({"build", "time", "record", "cachegrind", "judge", "totals", "sample"}));
   app.add_option("PROGRAM", request.names, "Only these programs, or a group's recorded ones");
   app.add_option("--model", request.model, "A model file to use instead of the host's");
   app.callback([&] { cyclecast::bench::run(request); });

@@ -22,8 +22,8 @@ Json estimate_of(const Trial& trial, const std::string& model) {
 std::string sampled_profile(const Trial& trial) {
   const std::filesystem::path base = trial.folder / "base", file = base / "profile.txt";
   if (!exists(file)) {
-    output_of(trial.command(base, {"perf", "record", "-qN", "-e", "cpu-clock:u", "-F", "10000", "sh",
-                                   "-c", R"(for i in $(seq 60); do "$@"; done)", "sh"}));
+    output_of(trial.command(base, {"perf", "record", "-qN", "-e", "cpu-clock:u", "-F", "10000",
+                                   "sh", "-c", R"(for i in $(seq 60); do "$@"; done)", "sh"}));
     write_file_atomically(
         file, output_of({.arguments = {"perf", "report", "--stdio", "--no-demangle", "--sort",
                                        "symbol", "--comm", trial.program.executable},
@@ -35,7 +35,8 @@ std::string sampled_profile(const Trial& trial) {
 /// The C library gives one function several names, and perf may choose another. Under valgrind it
 /// also picks other versions of its string functions.
 std::string plain_name(const std::string& name) {
-  static const std::regex decoration("^(_+(GI|IO|libc|new)_)*_*c?(?=free)|^(_+(GI|IO|libc|new))*_*|@@.*|_(avx|evex|sse).*");
+  static const std::regex decoration(
+      "^(_+(GI|IO|libc|new)_)*_*c?(?=free)|^(_+(GI|IO|libc|new))*_*|@@.*|_(avx|evex|sse).*");
   return std::regex_replace(name, decoration, "");
 }
 
@@ -43,7 +44,8 @@ std::string plain_name(const std::string& name) {
 
 void print_totals(std::span<const Trial> trials, const std::string& model) {
   std::map<std::string, std::vector<double>> ratios;
-  fmt::print("program,group,user cycles,estimate,core,memory,mispredictions,system cycles,kernel\n");
+  fmt::print(
+      "program,group,user cycles,estimate,core,memory,mispredictions,system cycles,kernel\n");
   for (const Trial& trial : trials) {
     if (trial.program.command.empty()) continue;
     const Time time = read_times(trial).at("base");

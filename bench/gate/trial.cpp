@@ -68,9 +68,10 @@ void build_versions(const Trial& trial) {
       warn("{} does not build without {}: {}", trial.program.name, edit.name, failure.what());
     }
   if (!trial.program.input.empty() && !exists(trial.folder / "input"))
-    write_file_atomically(trial.folder / "input",
-                          output_of({.arguments = {"sh", "-c", "./inputs.py " + trial.program.input},
-                                     .folder = bench_path("gate")}));
+    write_file_atomically(
+        trial.folder / "input",
+        output_of({.arguments = {"sh", "-c", "./inputs.py " + trial.program.input},
+                   .folder = bench_path("gate")}));
 }
 
 void record_versions(const Trial& trial) {
@@ -84,9 +85,9 @@ void simulate_versions(const Trial& trial) {
   for (const fs::path& version : trial.versions()) {
     if (exists(version / "cachegrind.out")) continue;
     // Cachegrind has callgrind's simulations, and is quicker. The shell's own file is the smaller.
-    output_of(trial.command(version, {"valgrind", "--tool=cachegrind", "--cache-sim=yes",
-                                      "--branch-sim=yes", "--trace-children=yes",
-                                      "--cachegrind-out-file=cachegrind.%p"}));
+    output_of(trial.command(version,
+                            {"valgrind", "--tool=cachegrind", "--cache-sim=yes", "--branch-sim=yes",
+                             "--trace-children=yes", "--cachegrind-out-file=cachegrind.%p"}));
     output_of({.arguments = {"sh", "-c", "mv $(ls -S cachegrind.* | head -n 1) cachegrind.out"},
                .folder = version});
   }

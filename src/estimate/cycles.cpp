@@ -18,19 +18,6 @@ namespace {
 /// count, so that the cycles of an iteration do not depend on a guessed number of trips.
 constexpr double weight_of_last_trip = 1e-6;
 
-/// Only a recording knows how long a string instruction runs. A move or a fill handles a vector's
-/// worth in each cycle, and a search takes about two cycles for each element.
-double string_cycles(const flow::Block& block) {
-  constexpr double bytes_per_cycle = 32, cycles_per_search = 2;
-  if (block.string_elements == 0) return 0;
-  const double elements = block.string_elements / std::max(block.count, 1.0);
-  for (const flow::PlacedInstruction& instruction : block.instructions)
-    if (const x86::Instruction& operation = instruction.operation;
-        operation.has(x86::hidden_address) && operation.has(x86::stores))
-      return elements * std::max<int>(operation.access_size, 1) / bytes_per_cycle;
-  return elements * cycles_per_search;
-}
-
 std::optional<std::string> why_undecodable(const flow::Function& function) {
   for (const flow::Block& block : function.blocks)
     if (const std::uint64_t end =
@@ -46,7 +33,7 @@ std::vector<LoopCycles> sum_loops(const flow::Function& function, const LoopNest
                                   PathCoster& coster) {
   std::vector<LoopCycles> loops(nest.loops.size());
   for (BlockIndex block = 0; block < blocks.size(); ++block)
-    if (nest.innermost[block] != no_loop) loops[nest.innermost[block]].own += blocks[block];
+    if (nest.innermost[block] != no_loop) loops[nest.innermost[block]].own.add(blocks[block]);
   std::vector<double> costliest(loops.size(), -1);
   for (LoopIndex index = loops.size(); index-- > 0;) {
     LoopCycles& loop = loops[index];
@@ -66,20 +53,30 @@ std::vector<LoopCycles> sum_loops(const flow::Function& function, const LoopNest
 
 }  // namespace
 
-Result<OwnCycles, std::string> find_own_cycles(const flow::Function& function, const LoopNest& nest,
-                                               const Frequencies& frequencies,
-                                               std::span<const double> mispredictions,
-                                               Layout layout, PathCoster& coster) {
+double string_element_cycles(const flow::Block& block) {
+  // A move or a fill handles a vector's worth in each cycle.
+  constexpr double bytes_per_cycle = 32, cycles_per_search = 2;
+  for (const flow::PlacedInstruction& instruction : block.instructions)
+    if (const x86::Instruction& operation = instruction.operation;
+        operation.has(x86::hidden_address) && operation.has(x86::stores))
+      return std::max<int>(operation.access_size, 1) / bytes_per_cycle;
+  return cycles_per_search;
+}
+
+Result<CoreCycles, std::string> find_core_cycles(const flow::Function& function,
+                                                 const LoopNest& nest,
+                                                 const Frequencies& frequencies, Layout layout,
+                                                 PathCoster& coster) {
   if (const std::optional<std::string> error = why_undecodable(function)) return *error;
   const auto depth_of = [&](BlockIndex block) {
     return nest.innermost[block] == no_loop ? 0 : nest.loops[nest.innermost[block]].depth;
   };
-  OwnCycles own;
+  CoreCycles core;
   std::vector<double> shares(function.blocks.size()), passes(shares.size());
   for (const Path& path : split_into_paths(function, frequencies)) {
     const Result<Prediction, std::string> prediction = coster.cost(path, function, layout);
     if (!prediction) return prediction.error();
-    own.has_placeholder |= prediction->has_placeholder;
+    core.has_placeholder |= prediction->has_placeholder;
     double length = 0;
     for (const BlockIndex block : path.blocks) length += function.blocks[block].instructions.size();
     const unsigned depth =
@@ -92,11 +89,24 @@ Result<OwnCycles, std::string> find_own_cycles(const flow::Function& function, c
                        std::max(length, 1.0);
     }
   }
-  const double penalty = coster.misprediction_penalty();
-  for (BlockIndex block = 0; block < shares.size(); ++block) {
-    const double each = shares[block] / passes[block] + string_cycles(function.blocks[block]);
-    own.sum +=
-        own.blocks.emplace_back(frequencies.blocks[block] * each, mispredictions[block] * penalty);
+  for (BlockIndex index = 0; index < shares.size(); ++index) {
+    const flow::Block& block = function.blocks[index];
+    double each = core.executions.emplace_back(shares[index] / passes[index]);
+    if (block.string_elements > 0)
+      each += block.string_elements / std::max(block.count, 1.0) * string_element_cycles(block);
+    core.blocks.push_back(frequencies.blocks[index] * each);
+  }
+  return core;
+}
+
+OwnCycles sum_cycles(const flow::Function& function, const LoopNest& nest, const CoreCycles& core,
+                     std::vector<Cycles> losses, Layout layout, PathCoster& coster) {
+  OwnCycles own{.blocks = std::move(losses),
+                .executions = core.executions,
+                .has_placeholder = core.has_placeholder};
+  for (BlockIndex block = 0; block < own.blocks.size(); ++block) {
+    own.blocks[block].core += core.blocks[block];
+    own.sum.add(own.blocks[block]);
   }
   own.loops = sum_loops(function, nest, own.blocks, layout, coster);
   return own;

@@ -2,20 +2,9 @@
 #pragma once
 
 #include "estimate/path_cost.h"
+#include "estimate/totals.h"
 
 namespace cyclecast::estimate {
-
-/// Cycles, split by what they are spent on.
-struct Cycles {
-  double core = 0;
-  double mispredictions = 0;
-
-  double total() const { return core + mispredictions; }
-  void operator+=(const Cycles& more) {
-    core += more.core;
-    mispredictions += more.mispredictions;
-  }
-};
 
 struct LoopCycles {
   Cycles own;  ///< These leave out the loops inside it.
@@ -30,13 +19,29 @@ struct OwnCycles {
   Cycles sum;
   std::vector<Cycles> blocks;
   std::vector<LoopCycles> loops;
+  /// The core's cycles for one execution of each block, without string elements.
+  std::vector<double> executions;
   bool has_placeholder = false;  ///< The model has only a guess for one of the instructions.
 };
 
+/// What the core takes if every load hits L1 and every branch is predicted.
+struct CoreCycles {
+  std::vector<double> executions;  ///< As in OwnCycles.
+  std::vector<double> blocks;      ///< In one call.
+  bool has_placeholder = false;
+};
+
 /// The error says which instruction is invalid, or missing on the CPU.
-Result<OwnCycles, std::string> find_own_cycles(const flow::Function& function, const LoopNest& nest,
-                                               const Frequencies& frequencies,
-                                               std::span<const double> mispredictions,
-                                               Layout layout, PathCoster& coster);
+Result<CoreCycles, std::string> find_core_cycles(const flow::Function& function,
+                                                 const LoopNest& nest,
+                                                 const Frequencies& frequencies, Layout layout,
+                                                 PathCoster& coster);
+
+/// `losses` are what each block takes in one call beyond the core's cycles.
+OwnCycles sum_cycles(const flow::Function& function, const LoopNest& nest, const CoreCycles& core,
+                     std::vector<Cycles> losses, Layout layout, PathCoster& coster);
+
+/// The cycles for each element that the block's string instruction handles.
+double string_element_cycles(const flow::Block& block);
 
 }  // namespace cyclecast::estimate

@@ -1,6 +1,6 @@
 // Each function passes the stages once, and each stage returns its result:
 //
-//   loops ─▶ trip counts ─▶ frequencies ─▶ paths × the model ─▶ its own cycles
+//   loops ─▶ trip counts ─▶ frequencies ─▶ paths × the model ─▶ + events × prices ─▶ its own cycles
 //
 // Callees' cycles are then added from the bottom of the call graph up, and formulas come last.
 #include "estimate/estimate.h"
@@ -15,9 +15,28 @@
 namespace cyclecast::estimate {
 namespace {
 
+/// Returns what each block takes in one call beyond the core's cycles.
+std::vector<Cycles> find_losses(const FunctionEstimate& function, const Prices& prices) {
+  const flow::Function& code = *function.code;
+  std::vector<Cycles> losses(code.blocks.size());
+  if (function.events) {
+    for (const auto& [block, events] : function.events->blocks)
+      losses[block].add(
+          prices.of(events, function.events->exposure_of(function.nest.innermost[block])),
+          1 / code.calls);
+    return losses;
+  }
+  const std::vector<double> missed =
+      find_mispredictions(code, function.nest, function.trips, function.frequencies);
+  for (BlockIndex block = 0; block < losses.size(); ++block)
+    losses[block].mispredictions = missed[block] * prices.misprediction();
+  return losses;
+}
+
 FunctionEstimate estimate_alone(const flow::Function& code, const flow::Module& module,
-                                std::vector<Call> calls, std::span<const TripCount> given,
-                                Layout layout, PathCoster& coster) {
+                                std::vector<Call> calls, BlockEvents* events,
+                                std::span<const TripCount> given, Layout layout,
+                                PathCoster& coster) {
   FunctionEstimate function{&module, &code, flow::demangled(code.symbol), std::move(calls)};
   const LoopNest& nest = function.nest = find_loops(code, module);
   function.trips = find_trips(nest, code, module, given);
@@ -25,14 +44,41 @@ FunctionEstimate estimate_alone(const flow::Function& code, const flow::Module& 
   // Only the linker settles where the cache lines begin. A run's total leaves them out, so that an
   // edit does not change the cost of all the code that it merely moves.
   if (!module.is_linked || code.is_counted()) layout = std::min(layout, Layout::jumps);
-  const Result<OwnCycles, std::string> own = find_own_cycles(
-      code, nest, function.frequencies,
-      find_mispredictions(code, nest, function.trips, function.frequencies), layout, coster);
-  if (own)
-    function.own = *own;
-  else
-    function.error = own.error();
+  const Result<CoreCycles, std::string> core =
+      find_core_cycles(code, nest, function.frequencies, layout, coster);
+  const Prices prices(coster.core());
+  if (events)
+    function.events = gather_events(std::move(*events), code, nest,
+                                    core ? core->blocks : std::span<const double>(), prices);
+  if (core) {
+    function.own = sum_cycles(code, nest, *core, find_losses(function, prices), layout, coster);
+    return function;
+  }
+  function.error = core.error();
+  if (events)
+    for (const Cycles& losses : find_losses(function, prices)) function.own.sum.add(losses);
   return function;
+}
+
+std::vector<BlockEvents> events_of(const Build& build) {
+  if (!build.run || !build.run->has_events()) return {};
+  std::vector<BlockEvents> events(build.front().functions.size());
+  for (const recording::Context& context : build.run->contexts)
+    for (const auto& [block, own] : context.events) events[context.function][block] += own;
+  return events;
+}
+
+/// A recording's contexts say exactly what each function's callees have cost it.
+void take_exact_costs(const CallTree& contexts, std::span<FunctionEstimate> functions) {
+  std::vector<double> cycles(functions.size()), calls(functions.size());
+  for (const Context& context : contexts) {
+    if (context.is_region || !context.is_outermost) continue;
+    cycles[context.function] += context.whole.cycles;
+    calls[context.function] += context.calls;
+  }
+  for (FunctionIndex index = 0; index < functions.size(); ++index)
+    if (WithCallees& whole = functions[index].whole; cycles[index] > 0)
+      whole.cycles = whole.cycles_for_caller = cycles[index] / std::max(calls[index], 1.0);
 }
 
 /// A run's total must not lose the functions that the model cannot cost, so they get this.
@@ -40,7 +86,7 @@ double mean_cycles_per_instruction(AllFunctions functions) {
   Totals known;
   for (const FunctionEstimate& function : functions)
     if (function.error.empty()) known.add(totals_of(&function));
-  return known.instructions > 0 ? known.cycles / known.instructions : 1;
+  return known.instructions > 0 ? known.parts.core / known.instructions : 1;
 }
 
 bool ran_without_cost(const FunctionEstimate& function) {
@@ -57,7 +103,8 @@ std::vector<std::string> notes_on(const FunctionEstimate& function, AllFunctions
     notes.emplace_back("An endless loop makes its time unbounded; one trip is counted.");
   if (function.own.has_placeholder)
     notes.emplace_back("The model has only a placeholder for one of its instructions.");
-  std::ranges::move(notes_on_calls(function, functions), std::back_inserter(notes));
+  if (!function.events)
+    std::ranges::move(notes_on_calls(function, functions), std::back_inserter(notes));
   if (function.cycles() == most_cycles) notes.emplace_back("Its cycles are cut off at 1e15.");
   return notes;
 }
@@ -89,10 +136,12 @@ Estimate estimate(const Build& build, const Model& model, std::span<const TripCo
                   Layout layout) {
   CallGraph graph = link_calls(build);
   PathCoster coster(model);
+  std::vector<BlockEvents> events = events_of(build);
   std::vector<FunctionEstimate> functions;
   for (const flow::Module& module : build)
     for (const flow::Function& code : module.functions)
       functions.push_back(estimate_alone(code, module, std::move(graph.calls[functions.size()]),
+                                         events.empty() ? nullptr : &events[functions.size()],
                                          given, layout, coster));
   const double usual_cost = mean_cycles_per_instruction(functions);
   for (FunctionEstimate& function : functions)
@@ -103,12 +152,20 @@ Estimate estimate(const Build& build, const Model& model, std::span<const TripCo
     const std::vector<WithCallees> members = add_callees(component, functions);
     for (std::size_t i = 0; i < members.size(); ++i) functions[component[i]].whole = members[i];
   }
+  CallTree contexts;
+  if (build.run) contexts = cost_contexts(build.run->contexts, functions, Prices(coster.core()));
+  take_exact_costs(contexts, functions);
   for (FunctionEstimate& function : functions) {
     function.formulas = find_formulas(function, functions);
     function.notes = notes_on(function, functions);
   }
   std::vector<std::string> notes = notes_on(build, functions);
-  return {model, std::move(functions), std::move(graph.callees_first), std::move(notes)};
+  return {model,
+          std::move(functions),
+          std::move(graph.callees_first),
+          std::move(notes),
+          build.run ? &*build.run : nullptr,
+          std::move(contexts)};
 }
 
 std::optional<ExplainedLoop> explain_hottest_loop(const FunctionEstimate& function,

@@ -1,7 +1,7 @@
 // Expected cycles per call: block frequencies times block costs. docs/estimate.md has the method.
 #pragma once
 
-#include "estimate/function.h"
+#include "estimate/events/call_tree.h"
 
 namespace cyclecast::estimate {
 
@@ -9,8 +9,12 @@ struct Estimate {
   Model model;
   std::vector<FunctionEstimate> functions;  ///< They point into the build, and are in its order.
   std::vector<flow::Component> callees_first;
-  std::vector<std::string> notes;  ///< These are sentences about the whole build.
+  std::vector<std::string> notes;             ///< These are sentences about the whole build.
+  const recording::Recording* run = nullptr;  ///< The build's, if it is a recording.
+  CallTree contexts;                          ///< It is empty without events.
 
+  /// Whether a recording has counted misses, mispredictions, the kernel's work and callers.
+  bool has_events() const { return !contexts.empty(); }
   /// Whether a profile or a recording has counted any calls.
   bool has_counts() const;
   bool is_recorded() const { return !functions.empty() && functions.front().code->is_recorded(); }

@@ -9,6 +9,14 @@ double FunctionEstimate::instruction_count() const {
   return count;
 }
 
+Totals totals_of(const FunctionEstimate* function) {
+  if (!function) return {};
+  Totals totals{function->total_cycles(), function->code->calls * function->instruction_count()};
+  totals.parts.add(function->own.sum, function->code->calls);
+  if (function->events) totals.counts = EventCounts(function->events->sum);
+  return totals;
+}
+
 double FunctionEstimate::count_of(const Call& call) const {
   const double runs = code->blocks[call.block].count;
   return frequencies.blocks[call.block] * (call.code->count < runs ? call.code->count / runs : 1);

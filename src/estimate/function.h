@@ -2,6 +2,7 @@
 #pragma once
 
 #include "estimate/cycles.h"
+#include "estimate/events/function_events.h"
 #include "estimate/linking.h"
 
 namespace cyclecast::estimate {
@@ -39,8 +40,9 @@ struct FunctionEstimate {
   LoopNest nest;
   std::vector<Trips> trips;
   Frequencies frequencies;
-  OwnCycles own;      ///< With an error it has no blocks or loops.
-  std::string error;  ///< It says why there is no estimate.
+  std::optional<FunctionEvents> events;  ///< Only a recording has them, from version 2 on.
+  OwnCycles own;                         ///< With an error it has no blocks or loops.
+  std::string error;                     ///< It says why there is no estimate.
   WithCallees whole;
   Formulas formulas;
   std::vector<std::string> notes;  ///< Each is a sentence on what was assumed.
@@ -61,6 +63,9 @@ struct FunctionEstimate {
   /// The costliest comes first. A block's cycles are spread evenly over its instructions.
   std::vector<LineCycles> lines() const;
 };
+
+/// Returns what all of the function's counted calls take, without callees. Null takes nothing.
+Totals totals_of(const FunctionEstimate* function);
 
 /// What the stages have found for one loop.
 struct LoopEstimate {

@@ -97,12 +97,9 @@ std::optional<Explanation> PathCoster::explain(const Path& iteration,
   return cost::explain(code, std::move(path), *costs_.hardware(), {Mode::loop}, *workspace_);
 }
 
-double PathCoster::misprediction_penalty() const {
-  // A linear model describes no core, and gets the default one.
+cost::Parameters PathCoster::core() const {
   const cost::CpuModel* cpu = costs_.hardware();
-  const cost::Parameters core = cpu ? cpu->parameters : cost::Parameters();
-  // The vendor's penalty starts when the branch runs, which is usually after a wait for a load.
-  return core.misprediction_penalty + core.load_latency;
+  return cpu ? cpu->parameters : cost::Parameters();
 }
 
 }  // namespace cyclecast::estimate

@@ -4,6 +4,7 @@
 #include <cyclecast/cyclecast.hpp>
 
 #include "cost/model/cost_model.h"
+#include "cost/model/parameters.h"
 #include "estimate/paths.h"
 
 namespace cyclecast::estimate {
@@ -25,8 +26,8 @@ class PathCoster {
                                        Layout layout);
   /// Returns nothing if the model cannot explain the loop.
   std::optional<Explanation> explain(const Path& iteration, const flow::Function& function);
-  /// The cycles that a mispredicted branch costs.
-  double misprediction_penalty() const;
+  /// A linear model describes no core, and gets the default one.
+  cost::Parameters core() const;
 
  private:
   Model model_;

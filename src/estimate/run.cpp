@@ -14,11 +14,6 @@ void keep_hottest(std::vector<Item>& items, std::size_t most) {
 
 }  // namespace
 
-Totals totals_of(const FunctionEstimate* function) {
-  if (!function) return {};
-  return {function->total_cycles(), function->code->calls * function->instruction_count()};
-}
-
 Totals totals_of(Functions functions) {
   Totals sum;
   for (const FunctionEstimate* function : functions) sum.add(totals_of(function));
@@ -27,11 +22,14 @@ Totals totals_of(Functions functions) {
 
 HotLoop hot_loop(const LoopEstimate& loop) {
   const double calls = loop.function->code->calls;
-  return {loop, calls * loop.cost().own.total(), calls * loop.iterations()};
+  HotLoop hot{loop, calls * loop.cost().own.total(), calls * loop.iterations()};
+  hot.parts.add(loop.cost().own, calls);
+  if (loop.function->events) hot.counts = EventCounts(loop.function->events->loops[loop.index]);
+  return hot;
 }
 
 Run summarize_run(Functions all, Functions chosen, std::size_t most) {
-  Run run{totals_of(all)};
+  Run run{totals_of(all), advise(all)};
   // An inlined line is in several functions. Each entry has its sum, and its largest part.
   std::map<std::pair<std::uint32_t, std::string_view>, std::pair<HotLine, double>> lines;
   for (const FunctionEstimate* function : chosen) {

@@ -3,30 +3,20 @@
 
 #include <span>
 
-#include "estimate/function.h"
+#include "estimate/events/advice.h"
 
 namespace cyclecast::estimate {
 
 using Functions = std::span<const FunctionEstimate* const>;
 
-struct Totals {
-  double cycles = 0;
-  double instructions = 0;
-
-  void add(const Totals& more, double share = 1) {
-    cycles += share * more.cycles;
-    instructions += share * more.instructions;
-  }
-};
-
-/// Returns what all of the function's counted calls take, without callees. Null takes nothing.
-Totals totals_of(const FunctionEstimate* function);
 Totals totals_of(Functions functions);
 
 struct HotLoop {
   LoopEstimate loop;
   double cycles;  ///< They leave out inner loops and callees.
   double iterations;
+  Cycles parts;
+  EventCounts counts;
 };
 
 /// Returns what the loop takes in all of its function's counted calls.
@@ -41,7 +31,8 @@ struct HotLine {
 
 /// Both lists have the hottest first.
 struct Run {
-  Totals totals;  ///< These are of the whole run, whichever functions were chosen.
+  Totals totals;               ///< These are of the whole run, whichever functions were chosen.
+  std::vector<Advice> advice;  ///< Likewise.
   std::vector<HotLoop> loops;
   std::vector<HotLine> lines;
 };

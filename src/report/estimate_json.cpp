@@ -104,8 +104,8 @@ Json change_json(const estimate::Change& change, bool has_counts) {
                {"cost_change", percent(change.cost)},
                {"frequency_change", percent(change.frequency)}};
   if (!has_counts || !change.function().code->is_counted()) return json;
-  add_totals("old_", estimate::totals_of(change.before), json);
-  add_totals("new_", estimate::totals_of(change.after), json);
+  add_totals("old_", change.old_totals, json);
+  add_totals("new_", change.new_totals, json);
   json["more_executions"] = rounded(change.more_executions);
   json["dearer_executions"] = rounded(change.costlier_executions);
   return json;

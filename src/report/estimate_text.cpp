@@ -155,13 +155,6 @@ std::vector<std::string> diff_notes(const Diff& diff) {
   return {notes.begin(), notes.end()};
 }
 
-std::string rise_summary(const estimate::Rise& rise) {
-  const FunctionEstimate& function = *rise.function;
-  return fmt::format("{}{} rose by {:.1f}%, from {:.2f} to {:.2f} known cycles {}",
-                     rise.loop ? fmt::format("the loop at {} in ", rise.loop->name) : "",
-                     function.name, rise.percent, rise.old_cycles, rise.new_cycles, rise.unit);
-}
-
 void print_diff(const Diff& diff, std::FILE* out) {
   fmt::print(out, "{}\n", diff_basis(diff));
   for (const std::string& note : diff_notes(diff)) fmt::print(out, "{}\n", note);

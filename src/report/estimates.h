@@ -46,8 +46,6 @@ const char* status_of(const estimate::Change& change);
 std::string diff_basis(const Diff& diff);
 /// Returns the notes of both versions, each once.
 std::vector<std::string> diff_notes(const Diff& diff);
-/// An example is "the loop at a.c:3 in sum rose by 50.0%, from 2.00 to 3.00 cycles per iteration".
-std::string rise_summary(const estimate::Rise& rise);
 
 void print_diff(const Diff& diff, std::FILE* out);
 void print_diff_json(const Diff& diff, std::FILE* out);

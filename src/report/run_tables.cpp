@@ -95,8 +95,7 @@ std::vector<Table> run_change_tables(const Diff& diff) {
   const auto share = [&](double cycles) { return percent_of(cycles, run.before.cycles); };
   for (const estimate::Change& change : diff.changes | std::views::take(most_functions)) {
     if (std::abs(share(change.run_cycles())) < least_percent) break;
-    const estimate::Totals old = estimate::totals_of(change.before),
-                           now = estimate::totals_of(change.after);
+    const estimate::Totals old = change.old_totals, now = change.new_totals;
     functions.rows.push_back(
         {grouped(old.cycles), grouped(now.cycles), signed_percent(share(change.run_cycles())),
          signed_percent(share(change.more_executions)),

@@ -68,10 +68,12 @@ TEST(Flow, AnyGraphHasFiniteCyclesAndNoChangeFromItself) {
     ASSERT_TRUE(std::isfinite(function.cycles()) && function.self_cycles() >= 0);
     EXPECT_GE(function.cycles(), function.self_cycles());
   }
-  const std::vector<estimate::Change> changes = estimate::compare(result, result);
+  const estimate::Scope scope = estimate::find_scope(result, result, {});
+  const std::vector<estimate::Change> changes = estimate::compare(result, result, scope);
   for (const estimate::Change& change : changes)
     ASSERT_EQ(change.cost, 0) << change.function().name;
-  const estimate::Verdict verdict = estimate::judge(result, result, changes, {.min_cycles = 0});
+  const estimate::Verdict verdict =
+      estimate::judge(result, result, scope, changes, {.min_cycles = 0});
   EXPECT_EQ(verdict.rises.size() + verdict.warnings.size(), 0);
 }
 

@@ -1,4 +1,6 @@
 // `cyclecast diff`: estimate both versions, compare them, judge the change, report.
+#include <fmt/format.h>
+
 #include "cost/model/registry.h"
 #include "cyclecast/estimate_options.h"
 #include "cyclecast/subcommands.h"
@@ -27,7 +29,12 @@ void check_versions(const Versions& versions, const report::Diff& diff) {
          versions.after);
   if (diff.before.has_counts() != diff.after.has_counts())
     warn("only one version has a profile, so the totals of the runs cannot be compared");
+  if (versions.gate.selection.is_per_call && !(diff.before.has_counts() && diff.after.has_counts()))
+    fail("--per-call needs two recordings or profiles; without counts, every cost is per call");
   const auto is_used = [&](const std::string& pattern) {
+    for (const estimate::Estimate* version : {&diff.before, &diff.after})
+      for (const estimate::NamedRegion& region : estimate::named_regions(version->contexts))
+        if (flow::matches(pattern, region.name)) return true;
     return std::ranges::any_of(diff.changes, [&](const estimate::Change& change) {
       return flow::matches(pattern, change.function().name);
     });
@@ -39,37 +46,33 @@ void check_versions(const Versions& versions, const report::Diff& diff) {
     if (!is_used(pattern)) warn("--ignore: no function is called {}", pattern);
 }
 
-void enforce(const Versions& versions, const report::Diff& diff) {
-  const estimate::Verdict& verdict = diff.verdict;
-  const double limit = *versions.gate.limit;
-  if (verdict.run ? verdict.run->before.cycles == 0 || verdict.run->after.cycles == 0
-                  : std::ranges::none_of(diff.changes, &estimate::Change::is_comparable))
-    fail("{} and {} have no function in common, so nothing was checked", versions.before,
-         versions.after);
-  if (verdict.run && verdict.run->fails)
-    fail(
-        "the total of cycles rose by {:.1f}%, which is above {}%; instructions changed by {:+.1f}%",
-        verdict.run->percent(), limit, verdict.run->instruction_percent());
-  if (const std::size_t count = verdict.failed_rises)
-    fail("the cost of {}, which is above {}%{}", report::rise_summary(verdict.rises.front()), limit,
-         count > 1 ? fmt::format("; so did that of {} more", count - 1) : "");
+void enforce(const Versions& versions, const estimate::Verdict& verdict) {
+  const std::string grounds = fmt::format("{}", fmt::join(verdict.grounds, "; and "));
+  if (verdict.outcome == estimate::Outcome::fails) throw Failure(grounds);
+  if (verdict.outcome != estimate::Outcome::cannot_judge) return;
+  if (versions.gate.limit) fail("cannot judge: {}", grounds);
+  warn("cannot judge: {}", grounds);
 }
 
 void print_diff(const Versions& versions, EstimateOptions& options) {
   const Model model = repeatable_model(options.model);
-  const estimate::Build old_build = estimate::load_build({versions.before}, options.build);
-  const estimate::Build new_build = estimate::load_build({versions.after}, options.build);
+  estimate::Build old_build = estimate::load_build({versions.before}, options.build);
+  estimate::Build new_build = estimate::load_build({versions.after}, options.build);
+  estimate::keep_what_both_have(old_build, new_build);
   // Code that only moves is no change, so addresses are left out.
   const estimate::Estimate before =
       estimate::estimate(old_build, model, options.trip_counts, estimate::Layout::jumps);
   const estimate::Estimate after =
       estimate::estimate(new_build, model, options.trip_counts, estimate::Layout::jumps);
   warn_of_unused(options.trip_counts, {&before, &after});
-  report::Diff diff{before, after, estimate::compare(before, after)};
+  const estimate::Selection& selection = versions.gate.selection;
+  const estimate::Scope scope = estimate::find_scope(before, after, selection);
+  report::Diff diff{before, after, estimate::compare(before, after, scope)};
   check_versions(versions, diff);
-  diff.verdict = estimate::judge(before, after, diff.changes, versions.gate);
+  diff.verdict = estimate::judge(before, after, scope, diff.changes, versions.gate);
   std::erase_if(diff.changes, [&](const estimate::Change& change) {
-    return !versions.gate.selection.chooses(change.function().name);
+    const bool is_in_scope = change.old_totals.cycles > 0 || change.new_totals.cycles > 0;
+    return !is_in_scope && !selection.chooses(change.function().name);
   });
 
   if (!options.html.empty()) report::html::save_diff(diff, options.html);
@@ -78,7 +81,7 @@ void print_diff(const Versions& versions, EstimateOptions& options) {
   for (const std::string& warning : diff.verdict.warnings) warn("{}", warning);
   for (const estimate::Estimate* version : {&before, &after})
     require_estimates(estimate::distinct_functions(*version));
-  if (versions.gate.limit) enforce(versions, diff);
+  enforce(versions, diff.verdict);
 }
 
 CLI::Option* require_number(CLI::Option* option) {
@@ -103,11 +106,16 @@ void add_diff(CLI::App& app, const std::vector<std::string>& compiler_flags) {
   require_number(command.add_option("--min-cycles", gate.min_cycles,
                                     "A rise of fewer cycles does not fail (default: 2 per call)"))
       ->type_name("N");
+  CLI::Option* symbol =
+      command
+          .add_option("--symbol", gate.selection.symbols,
+                      "Only this function or region, with its callees; may be repeated, or have *")
+          ->allow_extra_args(false)
+          ->type_name("NAME");
   command
-      .add_option("--symbol", gate.selection.symbols,
-                  "Only this function; may be repeated, or have *")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
+      .add_flag("--per-call", gate.selection.is_per_call,
+                "Compare one call of it, and not all of its calls")
+      ->needs(symbol);
   command.add_option("--ignore", gate.selection.ignored, "Leave this function out; likewise")
       ->allow_extra_args(false)
       ->type_name("NAME");

@@ -40,13 +40,15 @@ double due_to_count(double old_product, double new_product, double count_ratio) 
 }
 
 void split_run_cycles(Change& change) {
-  const double old_cycles = totals_of(change.before).cycles,
-               new_cycles = totals_of(change.after).cycles;
-  const auto executions = [](const FunctionEstimate* function) {
-    return function ? function->code->calls * executions_per_call(*function) : 1;
+  const double old_cycles = change.old_totals.with_kernel(),
+               new_cycles = change.new_totals.with_kernel();
+  const auto executions = [](const FunctionEstimate* function, const Totals& in_scope) {
+    if (in_scope.instructions == 0) return 1.0;
+    return executions_per_call(*function) * in_scope.instructions / function->instruction_count();
   };
-  change.more_executions =
-      due_to_count(old_cycles, new_cycles, executions(change.after) / executions(change.before));
+  change.more_executions = due_to_count(
+      old_cycles, new_cycles,
+      executions(change.after, change.new_totals) / executions(change.before, change.old_totals));
   change.costlier_executions = new_cycles - old_cycles - change.more_executions;
 }
 
@@ -76,13 +78,17 @@ void find_unknowns(Change& change, const Estimate& before, const Estimate& after
 
 }  // namespace
 
-std::vector<Change> compare(const Estimate& before, const Estimate& after) {
+std::vector<Change> compare(const Estimate& before, const Estimate& after, const Scope& scope) {
   const std::vector<Counterparts> pairs = match_functions(before, after);
   const bool has_counts = before.has_counts() && after.has_counts();
   std::vector<Change> changes;
   for (const Counterparts& pair : pairs) {
     Change& change = changes.emplace_back(Change{pair});
-    if (has_counts) split_run_cycles(change);
+    if (has_counts) {
+      if (pair.before) change.old_totals = scope.before[before.index_of(*pair.before)];
+      if (pair.after) change.new_totals = scope.after[after.index_of(*pair.after)];
+      split_run_cycles(change);
+    }
     if (!change.is_comparable()) continue;
     const FunctionEstimate &old = *change.before, &now = *change.after;
     const double due_to_frequency = due_to_count(

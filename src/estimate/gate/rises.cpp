@@ -196,6 +196,13 @@ class RiseFinder {
 
 }  // namespace
 
+std::string rise_summary(const Rise& rise) {
+  return fmt::format("{}{} rose by {:.1f}%, from {:.2f} to {:.2f} known cycles {}",
+                     rise.loop ? fmt::format("the loop at {} in ", rise.loop->name) : "",
+                     rise.function->name, rise.percent, rise.old_cycles, rise.new_cycles,
+                     rise.unit);
+}
+
 Findings find_rises(const Estimate& before, const Estimate& after, std::span<const Change> changes,
                     const Selection& selection, std::optional<double> min_cycles) {
   RiseFinder finder(before, after, selection, min_cycles);

@@ -19,6 +19,9 @@ struct Rise {
   double percent;  ///< Its base is the old cost at the predicted probabilities, with callees.
 };
 
+/// An example is "the loop at a.c:3 in sum rose by 50.0%, from 2.00 to 3.00 cycles per iteration".
+std::string rise_summary(const Rise& rise);
+
 struct Findings {
   std::vector<Rise> rises;            ///< The largest comes first.
   std::vector<std::string> warnings;  ///< Each is a new loop, or a new call with no known cost.

@@ -5,10 +5,11 @@
 
 namespace cyclecast::estimate {
 
-/// Each pattern is a function's name, or has the shell's wildcards.
+/// Each pattern is the name of a function or a region, or has the shell's wildcards.
 struct Selection {
   std::vector<std::string> symbols;  ///< If it is empty, all functions are chosen.
   std::vector<std::string> ignored;
+  bool is_per_call = false;  ///< Compare one call of the chosen functions, and not all their calls.
 
   bool names(const std::string& name) const;
   bool ignores(const std::string& name) const;

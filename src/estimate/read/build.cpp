@@ -8,7 +8,6 @@
 #include "estimate/read/compile_commands.h"
 #include "program/input/objects/block_map.h"
 #include "program/input/text/text.h"
-#include "program/recording/recording.h"
 #include "support/error.h"
 
 namespace cyclecast::estimate {
@@ -29,7 +28,8 @@ Build recorded_build(std::string_view text, const std::string& name, std::size_t
     fail("{}: a recording holds a whole run, so it must be the only input; diff compares two",
          name);
   Build build;
-  build.push_back(recording::read_recording(text, name).code);
+  build.run = recording::read_recording(text, name);
+  build.push_back(std::move(build.run->code));
   if (build[0].functions.empty()) fail("{}: this recording holds no code", name);
   return build;
 }
@@ -78,6 +78,16 @@ Build load_build(const std::vector<std::string>& paths, const BuildOptions& opti
     fail("{}: no function is compiled to code; inline, static and template ones need a caller",
          fmt::join(paths, ", "));
   return build;
+}
+
+void keep_what_both_have(Build& one, Build& other) {
+  if (!one.run || !other.run || one.run->has_events() == other.run->has_events()) return;
+  Build& newer = one.run->has_events() ? one : other;
+  newer.run->contexts.clear();
+  newer.run->hidden_code.clear();
+  newer.front().notes.emplace_back(
+      "Only one recording has cache misses, mispredictions, system calls and callers, so the "
+      "comparison uses none of them. Record the other again to have them.");
 }
 
 }  // namespace cyclecast::estimate

@@ -2,13 +2,22 @@
 #pragma once
 
 #include "estimate/read/compile.h"
+#include "program/recording/recording.h"
 
 namespace cyclecast::estimate {
 
-using Build = std::vector<flow::Module>;
+struct Build : std::vector<flow::Module> {
+  using vector::vector;
+
+  /// What a recording holds beside its code, which is the one module.
+  std::optional<recording::Recording> run;
+};
 
 /// Each path is C, C++, IR, a compile_commands.json or its folder, or an ELF file. A recording must
 /// be the only one. There is at least one function. Throws Failure.
 Build load_build(const std::vector<std::string>& paths, const BuildOptions& options);
+
+/// If only one of two recordings has events, takes them out of it, and leaves a note there.
+void keep_what_both_have(Build& one, Build& other);
 
 }  // namespace cyclecast::estimate
