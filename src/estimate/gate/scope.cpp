@@ -111,7 +111,7 @@ Scope inside_timing_loops(const Estimate& before, const Estimate& after, const U
 Scope scope_of_contexts(const Estimate& before, const Estimate& after, const Selection& selection) {
   const Units old_units = chosen_units(before, selection),
               new_units = chosen_units(after, selection);
-  const bool is_adaptive = has_adaptive_harness(before) || has_adaptive_harness(after);
+  const bool is_adaptive = has_adaptive_harness(before, after);
   const auto reads_clock = [](const auto& unit) { return unit.second.clock_reads > 0; };
   if (is_adaptive && (selection.symbols.empty() || std::ranges::any_of(old_units, reads_clock)))
     return inside_timing_loops(before, after, old_units, new_units, selection);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "program/flow/names.h"
-
 namespace cyclecast::estimate {
 namespace {
 
@@ -29,6 +27,28 @@ bool is_rarer_and_costlier(double old_count, double old_cycles, double count, do
          cycles / count > least_change * old_cycles / old_count;
 }
 
+/// A function that Google Benchmark times.
+struct Benchmark {
+  double tries = 0;
+  std::multiset<double> iterations;  ///< Of its outermost loops, among which is the timed one.
+};
+
+std::map<std::string, Benchmark> benchmarks_in(const Estimate& estimate) {
+  constexpr std::string_view starts_timer = "_ZN9benchmark5State16StartKeepRunningEv";
+  std::map<std::string, Benchmark> benchmarks;
+  for (const FunctionEstimate& function : estimate.functions) {
+    Benchmark benchmark;
+    for (const Call& call : function.calls)
+      if (call.code->symbol.starts_with(starts_timer)) benchmark.tries += call.code->count;
+    if (benchmark.tries == 0) continue;
+    for (const Loop& loop : function.nest.loops)
+      if (loop.parent == no_loop)
+        benchmark.iterations.insert(function.code->blocks[loop.header].count);
+    benchmarks[function.name] = benchmark;
+  }
+  return benchmarks;
+}
+
 }  // namespace
 
 Units find_units(const CallTree& tree, const std::function<bool(const Context&)>& is_chosen) {
@@ -48,11 +68,13 @@ Units find_units(const CallTree& tree, const std::function<bool(const Context&)>
   return units;
 }
 
-bool has_adaptive_harness(const Estimate& estimate) {
-  // Google Benchmark calls this after each try that was too short.
-  return std::ranges::any_of(estimate.functions, [](const FunctionEstimate& function) {
-    return flow::without_parameters(function.name) ==
-           "benchmark::internal::BenchmarkRunner::PredictNumItersNeeded";
+bool has_adaptive_harness(const Estimate& before, const Estimate& after) {
+  const std::map<std::string, Benchmark> old_benchmarks = benchmarks_in(before);
+  return std::ranges::any_of(benchmarks_in(after), [&](const auto& named) {
+    const auto old = old_benchmarks.find(named.first);
+    // One with a fixed number of iterations may need no second try, or repeats the same ones.
+    return old != old_benchmarks.end() && std::max(old->second.tries, named.second.tries) > 1 &&
+           old->second.iterations != named.second.iterations;
   });
 }
 

@@ -19,8 +19,8 @@ using Units = std::map<std::string, Unit>;
 
 Units find_units(const CallTree& tree, const std::function<bool(const Context&)>& is_chosen);
 
-/// Whether a benchmark library chose the number of iterations by the clock.
-bool has_adaptive_harness(const Estimate& estimate);
+/// Whether Google Benchmark has chosen different numbers of iterations for the two runs.
+bool has_adaptive_harness(const Estimate& before, const Estimate& after);
 
 /// The outermost functions and regions that a loop calls many times, as a benchmark does its
 /// subject. With `inside`, they are only those that it calls.
