@@ -27,9 +27,7 @@ Build recorded_build(std::string_view text, const std::string& name, std::size_t
   if (inputs > 1)
     fail("{}: a recording holds a whole run, so it must be the only input; diff compares two",
          name);
-  Build build;
-  build.run = recording::read_recording(text, name);
-  build.push_back(std::move(build.run->code));
+  Build build(recording::read_recording(text, name));
   if (build[0].functions.empty()) fail("{}: this recording holds no code", name);
   return build;
 }

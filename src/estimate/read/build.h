@@ -2,16 +2,11 @@
 #pragma once
 
 #include "estimate/read/compile.h"
-#include "program/recording/recording.h"
+#include "program/recording/build.h"
 
 namespace cyclecast::estimate {
 
-struct Build : std::vector<flow::Module> {
-  using vector::vector;
-
-  /// What a recording holds beside its code, which is the one module.
-  std::optional<recording::Recording> run;
-};
+using recording::Build;
 
 /// Each path is C, C++, IR, a compile_commands.json or its folder, or an ELF file. A recording must
 /// be the only one. There is at least one function. Throws Failure.

@@ -21,7 +21,7 @@ Profile profile_of(recording::Recording run) {
       profile.weight += block.count * block.instructions.size();
     }
   }
-  profile.recorded.push_back(std::move(run.code));
+  profile.recorded = recording::Build(std::move(run));
   return profile;
 }
 

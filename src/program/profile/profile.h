@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "program/flow/function.h"
 #include "program/flow/program.h"
+#include "program/recording/build.h"
 
 namespace cyclecast::profile {
 
@@ -36,7 +36,7 @@ struct Profile {
   double weight = 0;  ///< This is the whole run, with the kernel and any code that is in no file.
   std::map<std::string, ObjectProfile> objects;  ///< The keys are their paths.
   /// A recording has the code itself, as one module. That is costed rather than laid over a file.
-  std::vector<flow::Module> recorded;
+  recording::Build recorded;
 };
 
 /// Reads a recording, a perf.data, its folder or what `perf script` prints. Throws Failure.
