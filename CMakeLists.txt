@@ -51,6 +51,7 @@ if(CYCLECAST_COMMAND)
   add_subdirectory(src/estimate/record)
   add_subdirectory(src/report)
   add_subdirectory(tools/cyclecast)
+  add_subdirectory(tools/recorder)
 endif()
 
 if(CYCLECAST_PLUGIN OR CYCLECAST_TRAINING)

@@ -15,7 +15,7 @@
 #include "program/input/tables/batch.h"
 #include "program/input/tables/labelled.h"
 #include "program/profile/perf.h"
-#include "program/recording/callgrind.h"
+#include "program/recording/counts.h"
 #include "program/recording/recording.h"
 
 namespace cyclecast::fuzz {
@@ -78,8 +78,8 @@ void runs(std::string_view contents) {
     estimate_file(recording::read_recording(contents, "fuzz").code);
   else if (profile::is_perf_data(contents))
     profile::read_perf_data(contents, "fuzz");
-  else if (contents.starts_with("# callgrind"))
-    recording::read_callgrind(contents, "fuzz");
+  else if (contents.starts_with("cyclog"))
+    recording::Counts().add_log(contents, "fuzz");
   else
     profile::read_perf_script(contents, "fuzz");
 }

@@ -16,7 +16,7 @@ Reader listings;  ///< It also reads assembly.
 Reader hex;
 Reader tables;
 Reader objects;
-Reader runs;  ///< These are recordings, callgrind's output and perf's.
+Reader runs;  ///< These are recordings, the recorder's logs and perf's output.
 Reader block_models;
 Reader branch_files;
 

@@ -1,8 +1,7 @@
 // `cyclecast record`: run, count, gather the code, write.
+#include "estimate/record/record.h"
 #include "cyclecast/output_check.h"
 #include "cyclecast/subcommands.h"
-#include "estimate/record/valgrind.h"
-#include "program/recording/executed_code.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -13,12 +12,13 @@ FileKind recording_kind() { return kind_with_format("a recording", "cyclecast-re
 
 void record(const std::vector<std::string>& command, const std::string& output) {
   if (command.empty()) throw UsageFailure("record needs a program to run, after --");
-  recording::Recording recording = recording::executed_code(recording::count_run(command));
-  if (recording.code.functions.empty())
-    fail("valgrind could not tell which file holds the code of {}", command.front());
-  recording.command = command;
+  const recording::Recording recording = recording::record_run(command);
   check_output(output, recording_kind());  // The program may have made that file meanwhile.
   write_file_atomically(output, recording::recording_text(recording));
+  for (const std::string& gap : recording.gaps) warn("a gate cannot judge this run: {}", gap);
+  if (recording.exit_status != 0)
+    fail("{} exited with status {}; its recording is in {}", command.front(), recording.exit_status,
+         output);
 }
 
 }  // namespace

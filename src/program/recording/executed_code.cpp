@@ -1,106 +1,149 @@
-// Callgrind's own functions follow the call stack, and it takes some jumps for calls, so only its
-// addresses and counts are used. The first pass cuts the instructions into functions and blocks.
-// The second turns each transfer into an edge or a call, by the instruction that made it.
+// The recorder's pieces overlap, since one starts wherever a jump has led. The first pass adds them
+// up by instruction. The second cuts the instructions into functions and blocks. The third turns
+// each jump into an edge or a call, by the instruction that made it.
 //
 //   10: dec ecx   5 times     One block, since both ran equally often and nothing jumps to 12.
-//   12: jnz 10    5 times     The transfer from 12 to 10, made 4 times, becomes an edge.
+//   12: jnz 10    5 times     The jump from 12 to 10, made 4 times, becomes an edge.
 //   14: ret       once        The one run of the jnz that is left is an edge to this block.
 #include "program/recording/executed_code.h"
 
-#include <filesystem>
-#include <ranges>
+#include <llvm/Support/xxhash.h>
 
-#include "program/recording/object_code.h"
+#include "program/recording/code_map.h"
+#include "program/recording/context_tree.h"
+#include "program/recording/hidden_code.h"
+#include "x86/zydis.h"
 
 namespace cyclecast::recording {
 namespace {
 
-/// Where an executed instruction has gone in the recording.
-struct Position {
-  std::uint32_t function;
-  std::uint32_t block;
-  std::uint32_t instruction;
+/// How often something ran.
+struct Executions {
+  std::uint64_t count = 0;
+  /// Two of these are equal only if the counts are equal in every scope.
+  std::uint64_t by_scope = 0;
+
+  bool operator==(const Executions& other) const = default;
+  void add(const Executions& more) {
+    count += more.count;
+    by_scope += more.by_scope;
+  }
 };
+
+std::vector<Executions> executions_of_pieces(const Counts& counts) {
+  std::vector<Executions> sums(counts.pieces.size());
+  for (const Counts::Tally& tally : counts.tallies) {
+    const std::uint64_t weight =
+        llvm::xxh3_64bits(std::to_string(2 * tally.scope + tally.is_merged));
+    sums[tally.piece].add({tally.count, tally.count * weight});
+  }
+  return sums;
+}
 
 class CodeGatherer {
  public:
-  explicit CodeGatherer(const Counts& counts) : counts_(counts) {
-    for (const auto& [ends, count] : counts.transfers) targets_.insert(ends.second);
-  }
+  explicit CodeGatherer(const Counts& counts) : counts_(counts) {}
 
   Recording gather() && {
-    for (const auto& [address, count] : counts_.executions) {
-      if (address.object != path_) open(address.object);
-      if (!add_instruction(address, count)) recording_.unread_instructions += count;
-    }
+    const std::vector<Executions> executions = executions_of_pieces(counts_);
+    for (const Piece& piece : counts_.pieces) add_piece(piece, executions[placed_.size()]);
+    mark_block_starts();
+    for (auto& [address, instruction] : instructions_) add_instruction(address, instruction);
     for (flow::Function& function : functions())
       function.graph = flow::Graph(function.blocks.size());
-    for (const auto& [ends, count] : counts_.transfers)
-      add_transfer(ends.first, ends.second, count);
+    add_transfers();
     for (const Address& end : falling_through_) add_fall_through(end);
     for (const std::uint32_t stub : stubs_) name_stub(functions()[stub]);
+    recording_.contexts = context_tree(counts_, layouts());
+    const auto has_run = [this](Address address) { return instructions_.contains(address); };
+    for (MappedObject* file : map_.files()) add_hidden_code(*file, has_run, recording_.hidden_code);
     return std::move(recording_);
   }
 
  private:
+  struct Executed {
+    flow::Instruction decoded;
+    ByteView code;
+    Executions executions;
+    std::uint64_t string_elements = 0;
+    bool starts_block = false;
+    Position position;
+  };
+  using Instructions = std::map<Address, Executed>;
+  struct PlacedPiece {
+    Address start;
+    std::vector<Instructions::iterator> instructions;  ///< It has none if it was never counted.
+  };
+
   std::vector<flow::Function>& functions() { return recording_.code.functions; }
 
-  void open(const std::string* path) {
-    path_ = path;
-    object_.reset();
-    function_start_.reset();
-    if (path->empty()) return;
-    try {
-      object_.emplace(*path);
-    } catch (const Failure& failure) {
-      return warn("{}; its code is left out", failure.what());
+  void add_piece(const Piece& piece, const Executions& executions) {
+    PlacedPiece& placed = placed_.emplace_back(PlacedPiece{map_.place(piece)});
+    Address address = placed.start;
+    for (ByteView code = piece.code; executions.count > 0 && !code.empty();) {
+      const std::optional<flow::Instruction> decoded = flow::decode(code);
+      if (!decoded) {
+        recording_.unread_instructions += executions.count;
+        return;
+      }
+      placed.instructions.push_back(
+          instructions_.try_emplace(address, Executed{*decoded, code}).first);
+      placed.instructions.back()->second.executions.add(executions);
+      address.offset += decoded->length;
+      code = code.subspan(decoded->length);
     }
-    for (auto callee = counts_.callees.lower_bound({path, 0});
-         callee != counts_.callees.end() && callee->first.object == path; ++callee)
-      object_->add_callee(callee->first.offset, callee->second);
   }
 
-  /// Callgrind shows each element of a string instruction as a jump to that same instruction.
-  std::uint64_t repeats_of(Address address, const flow::Instruction& instruction) const {
-    if (instruction.ends_block() || !targets_.contains(address)) return 0;
-    const auto found = counts_.transfers.find({address, address});
-    return found == counts_.transfers.end() ? 0 : found->second;
+  void mark_block_starts() {
+    for (const auto& [ends, count] : counts_.jumps)
+      if (const PlacedPiece& target = placed_[ends.second]; !target.instructions.empty())
+        target.instructions[0]->second.starts_block = true;
+    for (const Counts::Tally& tally : counts_.tallies)
+      if (const Address start = placed_[tally.piece].start;
+          tally.calls > 0 && counts_.scopes[tally.scope].region.empty())
+        start.object->code.add_callee(start.offset);
+    // A string instruction ends its piece. It starts a block, so that no block has two.
+    for (const Counts::EventCount& counted : counts_.events) {
+      const PlacedPiece& piece = placed_[counts_.tallies[counted.tally].piece];
+      if (counted.event != Event::string_elements || piece.instructions.empty()) continue;
+      Executed& instruction = piece.instructions.back()->second;
+      instruction.string_elements += counted.count;
+      instruction.starts_block = true;
+    }
   }
 
-  flow::Function& function_around(std::uint64_t address) {
-    const auto [start, name] = object_->function_at(address);
-    if (std::exchange(function_start_, start) == start) return functions().back();
-    if (object_->is_stub(start)) stubs_.push_back(functions().size());
-    const std::string file = std::filesystem::path(*path_).filename();
+  static Address function_start(Address address) {
+    return {address.object, address.object->code.function_at(address.offset).first};
+  }
+
+  /// Addresses must come in rising order.
+  flow::Function& function_around(Address address) {
+    const Address start = function_start(address);
+    if (!function_indices_.try_emplace(start, functions().size()).second) return functions().back();
+    if (start.object->code.is_stub(start.offset)) stubs_.push_back(functions().size());
     return functions().emplace_back(flow::Function{
-        .symbol = name.empty() ? fmt::format("{}+{:#x}", file, start) : std::string(name),
-        .object = *path_});
+        .symbol = start.object->name_function_at(start.offset), .object = start.object->path});
   }
 
-  bool add_instruction(Address address, std::uint64_t executions) {
-    const ByteView code = object_ ? object_->code_at(address.offset) : ByteView();
-    const std::optional<flow::Instruction> instruction = flow::decode(code);
-    if (!instruction) return false;
-    const std::uint64_t repeats = std::min(repeats_of(address, *instruction), executions);
-    const double count = executions - repeats;
-    std::vector<flow::Block>& blocks = function_around(address.offset).blocks;
+  void add_instruction(Address address, Executed& instruction) {
+    std::vector<flow::Block>& blocks = function_around(address).blocks;
     const flow::Instruction* last = blocks.empty() ? nullptr : &blocks.back().instructions.back();
     const bool follows = last && last->falls_through() && blocks.back().end() == address.offset;
-    if (!follows || last->ends_block() || blocks.back().count != count ||
-        targets_.contains(address)) {
-      if (follows) falling_through_.push_back(positions_.back().first);
-      blocks.push_back({.address = address.offset, .count = count});
+    if (!follows || last->ends_block() || instruction.starts_block ||
+        last_executions_ != instruction.executions) {
+      if (follows) falling_through_.push_back({address.object, address.offset - last->length});
+      blocks.push_back({.address = address.offset, .count = 1.0 * instruction.executions.count});
     }
+    last_executions_ = instruction.executions;
     flow::Block& block = blocks.back();
-    positions_.emplace_back(
-        address, Position(functions().size() - 1, blocks.size() - 1, block.instructions.size()));
-    block.append(*instruction, code, line_at(address.offset));
-    block.string_elements += repeats;
-    return true;
+    instruction.position = {std::uint32_t(functions().size() - 1), std::uint32_t(blocks.size() - 1),
+                            std::uint32_t(block.instructions.size())};
+    block.append(instruction.decoded, instruction.code, line_at(address));
+    block.string_elements += instruction.string_elements;
   }
 
-  flow::Place line_at(std::uint64_t address) {
-    const auto source = object_->line_at(address);
+  flow::Place line_at(Address address) {
+    const auto source = address.object->code.line_at(address.offset);
     if (source.line == 0) return {};
     const auto [entry, is_new] =
         files_.try_emplace(source.file, recording_.code.source_files.size());
@@ -108,9 +151,17 @@ class CodeGatherer {
     return {entry->second, source.line};
   }
 
+  void add_transfers() {
+    std::map<std::pair<Address, Address>, std::uint64_t> transfers;
+    for (const auto& [ends, count] : counts_.jumps)
+      if (const PlacedPiece& source = placed_[ends.first]; !source.instructions.empty())
+        transfers[{source.instructions.back()->first, placed_[ends.second].start}] += count;
+    for (const auto& [ends, count] : transfers) add_transfer(ends.first, ends.second, count);
+  }
+
   const Position* position_of(Address address) const {
-    const auto found = std::ranges::lower_bound(positions_ | std::views::keys, address).base();
-    return found != positions_.end() && found->first == address ? &found->second : nullptr;
+    const auto found = instructions_.find(address);
+    return found == instructions_.end() ? nullptr : &found->second.position;
   }
 
   flow::Block& block_at(const Position& position) {
@@ -149,23 +200,43 @@ class CodeGatherer {
     stub.symbol = likeliest ? functions()[*likeliest->callee].symbol + "@plt" : "@plt";
   }
 
+  std::vector<PieceLayout> layouts() const {
+    std::vector<PieceLayout> all;
+    for (const PlacedPiece& piece : placed_) {
+      PieceLayout& layout = all.emplace_back();
+      if (const auto found = function_indices_.find(function_start(piece.start));
+          found != function_indices_.end())
+        layout.function = found->second;
+      for (const auto& entry : piece.instructions)
+        layout.instructions.emplace_back(entry->first.offset - piece.start.offset,
+                                         entry->second.position);
+    }
+    return all;
+  }
+
   const Counts& counts_;
   Recording recording_;
-  std::set<Address> targets_;
-  std::vector<std::pair<Address, Position>> positions_;  ///< It is sorted.
+  CodeMap map_;
+  std::vector<PlacedPiece> placed_;
+  Instructions instructions_;
+  std::map<Address, std::uint32_t> function_indices_;  ///< By their starts.
+  Executions last_executions_;
   std::vector<Address> falling_through_;  ///< The last instructions of the blocks that can run on.
   std::map<Address, std::uint64_t> taken_;
   std::vector<std::uint32_t> stubs_;
   std::map<std::string, std::uint32_t> files_;
-
-  // These describe the object and the function that the first pass has reached.
-  const std::string* path_ = nullptr;
-  std::optional<ObjectCode> object_;
-  std::optional<std::uint64_t> function_start_;
 };
 
 }  // namespace
 
 Recording executed_code(const Counts& counts) { return CodeGatherer(counts).gather(); }
+
+std::string describe_instruction(const Piece& piece) {
+  CodeMap map;
+  // The bytes after the first may lie past the end of its section.
+  const Address address = map.place({piece.object, piece.offset, {piece.code.at(0)}});
+  return fmt::format("`{}` in {}", x86::disassemble(piece.code),
+                     address.object->name_function_at(address.offset));
+}
 
 }  // namespace cyclecast::recording

@@ -1,13 +1,15 @@
-// Joins callgrind's counts with the code of the files that ran.
+// Joins the recorder's counts with the symbols and lines of the files that ran.
 #pragma once
 
-#include "program/recording/callgrind.h"
+#include "program/recording/counts.h"
 #include "program/recording/recording.h"
 
 namespace cyclecast::recording {
 
-/// Reads the counted instructions from their files, and gathers them into blocks and functions.
-/// Those of a file that can no longer be read get a warning, and count as unread.
+/// Gathers the counted instructions into blocks, functions and calling contexts.
 Recording executed_code(const Counts& counts);
+
+/// Names the piece's first instruction, as in "`vpaddd zmm0, zmm0, zmm1` in main".
+std::string describe_instruction(const Piece& piece);
 
 }  // namespace cyclecast::recording

@@ -11,18 +11,21 @@ bool is_plainer(std::string_view name, std::string_view other) {
   return oddness(name) < oddness(other);
 }
 
-std::string_view without_version(std::string_view name) { return name.substr(0, name.find('@')); }
-
 }  // namespace
 
 ObjectCode::ObjectCode(const std::string& path)
-    : contents_(path), file_(contents_.contents(), path) {
-  const input::ElfFile& file = file_.code();
+    : contents_(path), file_(std::in_place, contents_->contents(), path) {
+  const input::ElfFile& file = file_->code();
   for (const auto& header : file.checked(file.elf().sections())) {
+    if (file.elf().getHeader().e_type == llvm::ELF::ET_EXEC && header.sh_addr != 0) {
+      fixed_begin_ = std::min<std::uint64_t>(fixed_begin_, header.sh_addr);
+      fixed_end_ = std::max<std::uint64_t>(fixed_end_, header.sh_addr + header.sh_size);
+    }
     if ((header.sh_flags & llvm::ELF::SHF_EXECINSTR) == 0 ||
         header.sh_type != llvm::ELF::SHT_PROGBITS || header.sh_size == 0)
       continue;
     sections_[header.sh_addr] = {file.checked(file.elf().getSectionContents(header)),
+                                 header.sh_offset,
                                  file.checked(file.elf().getSectionName(header)).contains("plt")};
     functions_.try_emplace(header.sh_addr);
   }
@@ -33,7 +36,7 @@ ObjectCode::ObjectCode(const std::string& path)
 }
 
 void ObjectCode::add_symbols() {
-  for (const input::FunctionSymbol& symbol : file_.function_symbols()) {
+  for (const input::FunctionSymbol& symbol : file_->function_symbols()) {
     Extent& function = functions_[symbol.address];
     function.size = std::max(function.size, symbol.size);
     if (is_plainer(symbol.name, function.name)) function.name = symbol.name;
@@ -47,15 +50,35 @@ ByteView ObjectCode::code_at(std::uint64_t address) const {
   return bytes.subspan(std::min<std::uint64_t>(address - section->first, bytes.size()));
 }
 
+std::optional<std::uint64_t> ObjectCode::address_of(std::uint64_t offset, ByteView bytes) const {
+  for (const auto& [address, section] : sections_) {
+    const std::uint64_t into = offset - section.offset;
+    if (into < section.bytes.size() && bytes.size() <= section.bytes.size() - into &&
+        std::ranges::equal(bytes, section.bytes.subspan(into, bytes.size())))
+      return address + into;
+  }
+  return std::nullopt;
+}
+
 bool ObjectCode::is_stub(std::uint64_t address) const {
   return !code_at(address).empty() && sections_.lower_bound(address)->second.holds_stubs;
 }
 
-void ObjectCode::add_callee(std::uint64_t address, const std::string& name) {
-  if (code_at(address).empty()) return;
+void ObjectCode::add_callee(std::uint64_t address) {
   const auto& [start, around] = *functions_.lower_bound(address);
-  if (start != address && address - start < around.size) return;
-  if (std::string& known = functions_[address].name; known.empty()) known = without_version(name);
+  if (address - start >= around.size) functions_.try_emplace(address);
+}
+
+std::vector<std::pair<std::uint64_t, ByteView>> ObjectCode::functions() const {
+  std::vector<std::pair<std::uint64_t, ByteView>> all;
+  std::uint64_t next = UINT64_MAX;
+  for (const auto& [start, function] : functions_) {
+    const ByteView code = code_at(start);
+    const std::uint64_t room = std::min<std::uint64_t>(code.size(), next - start);
+    all.emplace_back(start, code.first(function.size > 0 ? std::min(function.size, room) : room));
+    next = start;
+  }
+  return all;
 }
 
 std::pair<std::uint64_t, std::string_view> ObjectCode::function_at(std::uint64_t address) const {

@@ -2,12 +2,14 @@
 // since a large program has hundreds of thousands.
 #include "program/recording/recording.h"
 
+#include "program/recording/context_json.h"
+#include "program/recording/json_numbers.h"
 #include "support/stored_file.h"
 
 namespace cyclecast::recording {
 namespace {
 
-constexpr StoredFormat recording_format{"cyclecast-recording", 1};
+constexpr StoredFormat recording_format{"cyclecast-recording", 2};
 
 Json block_json(const flow::Block& block, const std::vector<flow::Edge>& leaving) {
   const auto whole = [](double count) { return static_cast<std::uint64_t>(count); };
@@ -21,17 +23,6 @@ Json block_json(const flow::Block& block, const std::vector<flow::Edge>& leaving
   }
   return Json::array({block.address, whole(block.count), to_hex(block.code), std::move(edges),
                       std::move(calls), std::move(lines), whole(block.string_elements)});
-}
-
-std::uint64_t whole_number(const Json& value) {
-  if (!value.is_number_unsigned()) fail("it has a {} where a count belongs", value.type_name());
-  return value.get<std::uint64_t>();
-}
-
-std::uint32_t index_below(std::size_t limit, const Json& value, std::string_view what) {
-  const std::uint64_t index = whole_number(value);
-  if (index >= limit) fail("there is no {} {}", what, index);
-  return index;
 }
 
 /// `code` must already have its source files, and the symbols of all its functions.
@@ -66,8 +57,8 @@ void read_blocks(const Json& blocks, const flow::Module& code, flow::Function& f
   }
 }
 
-/// Callgrind sees no call of a thread's first function or of a signal handler, so the runs of the
-/// first block count too, unless a loop leads back to it.
+/// No instruction calls a thread's first function or a signal handler, so the runs of the first
+/// block count too, unless a loop leads back to it.
 void count_calls(std::vector<flow::Function>& functions) {
   for (const flow::Function& function : functions)
     for (const flow::Block& block : function.blocks)
@@ -80,16 +71,26 @@ void count_calls(std::vector<flow::Function>& functions) {
   }
 }
 
-Recording read_members(const Json& file) {
-  // GCC 12 frees a member twice if an initializer of this aggregate throws.
-  Recording recording;
-  recording.command = file.at("command");
-  recording.unread_instructions = whole_number(file.at("unread_instructions"));
-  flow::Module& code = recording.code;
-  code.source_files = file.at("source_files");
-  if (code.source_files.empty()) fail("its list of source files is empty");
-  const std::vector<std::string> objects = file.at("objects");
-  const Json& functions = file.at("functions");
+/// Calls `read` on the member, and keeps the JSON library's own words from the user.
+void read_member(const Json& file, const char* name, const auto& read) {
+  if (!file.contains(name)) fail("it has no `{}`", name);
+  try {
+    read(file[name]);
+  } catch (const Json::exception&) {
+    fail("a part of its `{}` is missing or of the wrong type", name);
+  }
+}
+
+template <class Value>
+Value member(const Json& file, const char* name) {
+  Value value{};
+  read_member(file, name, [&](const Json& json) { json.get_to(value); });
+  return value;
+}
+
+void read_functions(const Json& functions, std::span<const std::string> objects,
+                    flow::Module& code) {
+  if (functions.empty()) fail("it holds no code");
   for (const Json& json : functions) {
     flow::Function& function = code.functions.emplace_back();
     function.symbol = json.at("symbol");
@@ -99,9 +100,46 @@ Recording read_members(const Json& file) {
   for (std::size_t i = 0; i < functions.size(); ++i)
     read_blocks(functions.at(i).at("blocks"), code, code.functions[i]);
   count_calls(code.functions);
+}
+
+void read_version_2(const Json& file, Recording& recording) {
+  recording.exit_status = member<int>(file, "exit_status");
+  recording.gaps = member<std::vector<std::string>>(file, "gaps");
+  if (!std::ranges::equal(member<std::vector<std::string>>(file, "events"), event_names))
+    fail("its `events` are not those of its version");
+  read_member(file, "contexts",
+              [&](const Json& json) { recording.contexts = read_contexts(json, recording.code); });
+  read_member(file, "hidden_code", [&](const Json& list) {
+    for (const Json& json : list) {
+      HiddenCode& code = recording.hidden_code.emplace_back();
+      code.object = json.at(0);
+      code.symbol = json.at(1);
+      code.extension = json.at(2);
+      code.digest = whole_number(json.at(3));
+    }
+  });
+}
+
+Recording read_members(const Json& file) {
+  using Texts = std::vector<std::string>;
+  // GCC 12 frees a member twice if an initializer of this aggregate throws.
+  Recording recording;
+  recording.command = member<Texts>(file, "command");
+  recording.unread_instructions = member<std::uint64_t>(file, "unread_instructions");
+  flow::Module& code = recording.code;
+  code.source_files = member<Texts>(file, "source_files");
+  if (code.source_files.empty()) fail("its list of source files is empty");
+  const Texts objects = member<Texts>(file, "objects");
+  read_member(file, "functions", [&](const Json& json) { read_functions(json, objects, code); });
+  if (file["version"] >= 2) read_version_2(file, recording);
+  if (!recording.has_events())
+    code.notes.emplace_back(
+        "This recording is of version 1, which lacks cache misses, mispredictions, system calls "
+        "and costs by caller. Record the run again to get them.");
   if (recording.unread_instructions > 0)
-    code.notes.push_back(fmt::format("{} executed instructions were in no file, and are left out.",
-                                     recording.unread_instructions));
+    code.notes.push_back(
+        fmt::format("{} executed instructions could not be read, and are left out.",
+                    recording.unread_instructions));
   return recording;
 }
 
@@ -131,11 +169,29 @@ std::string recording_text(const Recording& recording) {
       blocks.push_back(block_json(function.blocks[block], function.graph.edges(block)));
     functions.push_back(std::move(json));
   }
-  return stored_text(recording_format, {{"command", recording.command},
-                                        {"objects", objects},
-                                        {"source_files", recording.code.source_files},
-                                        {"unread_instructions", recording.unread_instructions},
-                                        {"functions", std::move(functions)}});
+  Json hidden = Json::array();
+  for (const HiddenCode& code : recording.hidden_code)
+    hidden.push_back(Json::array({code.object, code.symbol, code.extension, code.digest}));
+  Json body = {{"command", recording.command},
+               {"exit_status", recording.exit_status},
+               {"gaps", recording.gaps},
+               {"objects", objects},
+               {"source_files", recording.code.source_files},
+               {"unread_instructions", recording.unread_instructions},
+               {"events", event_names},
+               {"hidden_code", std::move(hidden)},
+               {"functions", nullptr},
+               {"contexts", nullptr}};
+  body["functions"] = std::move(functions);
+  body["contexts"] = contexts_json(recording.contexts);
+  return stored_text(recording_format, body);
+}
+
+std::vector<std::map<flow::BlockIndex, Events>> events_by_block(const Recording& recording) {
+  std::vector<std::map<flow::BlockIndex, Events>> sums(recording.code.functions.size());
+  for (const Context& context : recording.contexts)
+    for (const auto& [block, events] : context.events) sums[context.function][block] += events;
+  return sums;
 }
 
 }  // namespace cyclecast::recording

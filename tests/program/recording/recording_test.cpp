@@ -1,12 +1,5 @@
-// `record` on real programs, and the file that it writes.
-#include "program/recording/recording.h"
-
-#include <regex>
-
-#include "program/recording/callgrind.h"
-#include "support/error.h"
-#include "support/files.h"
-#include "testing.h"
+// `record` on real programs: what it counts, and what it leaves alone.
+#include "program/recording/recording_fixture.h"
 
 namespace cyclecast::testing {
 namespace {
@@ -19,24 +12,6 @@ int main(void) {
   while (n--) x = step(x) & 255;
   printf("%ld\n", x);
 })";
-
-class Record : public ::testing::Test {
- protected:
-  Outcome run(const std::string& command) const {
-    return shell(fmt::format("cd {} && {}", scratch.path(), command));
-  }
-  recording::Recording result() const {
-    return recording::read_recording(read_file(scratch.path("run.json")), "run.json");
-  }
-
-  Scratch scratch;
-};
-
-const flow::Function& function_called(const recording::Recording& run, std::string_view name) {
-  const auto found = std::ranges::find(run.code.functions, name, &flow::Function::symbol);
-  if (found == run.code.functions.end()) fail("no function {} was recorded", name);
-  return *found;
-}
 
 TEST_F(Record, CountsAnyCompilersProgramAndItsLibraries) {
   scratch.write("a.c", stepping_program);
@@ -73,21 +48,53 @@ TEST_F(Record, SaysWhyThereIsNoRecordingAndKeepsTheOldOne) {
   scratch.write("a.c", stepping_program);
   scratch.write("wide.c", R"(int main(void) { __asm__("vpaddd %zmm1, %zmm0, %zmm0"); })");
   scratch.write("crash.c", "int main(void) { return *(volatile int*)0; }");
+  scratch.write("script", "#!/no/such/interpreter\n");
   const std::string old = R"({"format": "cyclecast-recording"})";
   scratch.write("run.json", old);
-  ASSERT_EQ(run("gcc a.c && gcc wide.c -o wide && gcc crash.c -o crash").status, 0);
+  ASSERT_EQ(run("gcc a.c && gcc wide.c -o wide && gcc crash.c -o crash && chmod +x script").status,
+            0);
   for (const auto& [command, cause] :
-       {std::pair("cyclecast record -o run.json -- ./a.out </dev/null", "exited with status 3"),
-        {"cyclecast record -o run.json -- ./wide", "cannot run `vpaddd zmm0, zmm0, zmm1` in main"},
+       {std::pair("cyclecast record -o run.json -- ./wide",
+                  "cannot run `vpaddd zmm0, zmm0, zmm1` in main"),
         {"cyclecast record -o run.json -- ./crash", "signal 11"},
         {"cyclecast record -o run.json -- ./none", "no such program"},
-        {"PATH=" BINARY_DIR "/bin cyclecast record -o run.json -- ./a.out", "needs valgrind"}}) {
+        {"cyclecast record -o run.json -- ./script", "could not be started"}}) {
     const Outcome outcome = run(command);
     EXPECT_EQ(outcome.status, 1) << command;
     EXPECT_THAT(outcome.err, HasSubstr(cause));
   }
   EXPECT_EQ(run("cyclecast record -o a.out -- ./a.out").status, 1);
   EXPECT_EQ(read_file(scratch.path("run.json")), old);
+}
+
+TEST_F(Record, KeepsARunThatExitsWithAnotherStatusThanZero) {
+  // A shell would report a signal with the second.
+  for (const int status : {3, 139}) {
+    const Outcome outcome =
+        run(fmt::format("cyclecast record -o run.json -- sh -c 'exit {}'", status));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                HasSubstr(fmt::format("status {}; its recording is in run.json", status)));
+    EXPECT_EQ(result().exit_status, status);
+  }
+}
+
+TEST_F(Record, RunsFromAMovedTreeWithNoValgrindOnThePath) {
+  const std::string command =
+      "PATH= 'my tree/bin/cyclecast' record -o run.json -- /bin/sh -c '/bin/echo hi'";
+  EXPECT_THAT(
+      run("mkdir -p 'my tree/bin'; cp " BINARY_DIR "/bin/cyclecast 'my tree/bin'; " + command).err,
+      HasSubstr("the recorder is not here"));
+  const Outcome outcome = run("cp -r " BINARY_DIR "/libexec 'my tree'; " + command);
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(outcome.out, "hi\n");
+}
+
+TEST_F(Record, TwoRunsGiveTheSameFile) {
+  EXPECT_EQ(
+      run("for name in one two; do cyclecast record -o $name -- cksum /bin/sh; done; cmp one two")
+          .status,
+      0);
 }
 
 TEST_F(Record, TheProgramRunsFromItsRealPathWithItsUsualEffects) {
@@ -129,34 +136,6 @@ TEST_F(Record, AnInterruptLeavesNothingBehind) {
       read line <started; kill $!; wait $!; echo $?; ls -A . tmp)")
                 .out,
             "143\n.:\nstarted\ntmp\n\ntmp:\n");
-}
-
-TEST(Callgrind, ReadsRelativeAddressesAndNumberedNames) {
-  const recording::Counts counts = recording::read_callgrind(
-      "positions: instr\nob=(1) /a\nfn=(1) f\n0x10 5\n+4 5\njcnd=4/5 -4\n*\n"
-      "cob=(2) /b\ncfn=(2) g\ncalls=1 0x80\n+2 999\nob=(2)\nfn=(2)\n0x80 1\ntotals: 11\n",
-      "out");
-  std::string found;
-  for (const auto& [place, count] : counts.executions)
-    found += fmt::format("{}+{:x}:{} ", *place.object, place.offset, count);
-  for (const auto& [ends, count] : counts.transfers)
-    found += fmt::format("{:x}>{:x}:{} ", ends.first.offset, ends.second.offset, count);
-  EXPECT_EQ(found, "/a+10:5 /a+14:5 /b+80:1 14>10:4 16>80:1 ");
-}
-
-TEST(RecordingFile, Version1OpensWholeAndADamagedOneIsRefused) {
-  const std::string text = read_file(SOURCE_DIR "/tests/program/recording/version-1.json");
-  const recording::Recording run = recording::read_recording(text, "sample");
-  EXPECT_EQ(function_called(run, "step").blocks.at(0).count, 1000);
-  const std::regex writer("\"written_by\".*");
-  EXPECT_EQ(std::regex_replace(recording::recording_text(run), writer, ""),
-            std::regex_replace(text, writer, ""));
-  const auto refusal = [](const std::string& damaged) {
-    return failure_of([&] { recording::read_recording(damaged, "sample"); });
-  };
-  EXPECT_THAT(refusal(text.substr(0, text.size() / 2)), HasSubstr("cut off"));
-  EXPECT_THAT(refusal(std::regex_replace(text, std::regex("\"object\":0"), "\"object\":9")),
-              HasSubstr("there is no object 9"));
 }
 
 }  // namespace

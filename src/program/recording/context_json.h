@@ -1,0 +1,14 @@
+// The calling contexts in a recording's file.
+#pragma once
+
+#include "program/recording/recording.h"
+#include "support/json.h"
+
+namespace cyclecast::recording {
+
+Json contexts_json(std::span<const Context> contexts);
+
+/// Throws Failure if an index is out of range, and the JSON library's errors for a wrong type.
+std::vector<Context> read_contexts(const Json& list, const flow::Module& code);
+
+}  // namespace cyclecast::recording
