@@ -1,16 +1,25 @@
 # Sets CYCLECAST_LLVM_VERSIONS to the supported versions of LLVM whose headers are installed.
 # A plugin takes its symbols from the compiler that loads it, so headers are all that it needs.
 set(CYCLECAST_LLVM_VERSIONS)
-foreach(version 22 19)
-  find_path(CYCLECAST_LLVM${version}_INCLUDE_DIR llvm/IR/Module.h
-    PATHS /usr/lib/llvm-${version}/include NO_DEFAULT_PATH)
+foreach(version IN LISTS supported_llvm_versions)
+  # The command and the training tools cannot read what a newer compiler writes.
+  if(LLVM_FOUND AND version GREATER LLVM_VERSION_MAJOR)
+    continue()
+  endif()
+  cyclecast_llvm_folders(folders ${version})
+  list(TRANSFORM folders APPEND /include)
+  if(version EQUAL LLVM_VERSION_MAJOR)
+    set(folders ${LLVM_INCLUDE_DIRS})
+  endif()
+  find_path(CYCLECAST_LLVM${version}_INCLUDE_DIR llvm/IR/Module.h PATHS ${folders} NO_DEFAULT_PATH)
   if(CYCLECAST_LLVM${version}_INCLUDE_DIR)
     list(APPEND CYCLECAST_LLVM_VERSIONS ${version})
   endif()
 endforeach()
 if(NOT CYCLECAST_LLVM_VERSIONS)
-  message(FATAL_ERROR "The plugin needs LLVM's headers: install llvm-22-dev or llvm-19-dev, "
-    "or set CYCLECAST_LLVM22_INCLUDE_DIR or CYCLECAST_LLVM19_INCLUDE_DIR.")
+  list(JOIN supported_llvm_versions ", " versions)
+  message(FATAL_ERROR "The plugin needs the headers of LLVM ${versions}. Install llvm-N-dev, or "
+    "set CYCLECAST_LLVMN_INCLUDE_DIR, where N is the version.")
 endif()
 
 # Builds a library as a part of the plugin for that version of LLVM. It has no run-time type

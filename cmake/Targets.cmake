@@ -51,3 +51,9 @@ ${entries}  };
   set_source_files_properties(${source} PROPERTIES
     OBJECT_DEPENDS "${paths}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# Where Debian, Fedora, Gentoo, and Arch or Alpine install that major version of LLVM.
+function(cyclecast_llvm_folders result version)
+  set(${result} /usr/lib/llvm-${version} /usr/lib64/llvm${version} /usr/lib/llvm/${version}
+    /usr/lib/llvm${version} PARENT_SCOPE)
+endfunction()

@@ -31,7 +31,7 @@ function(cyclecast_predict_branches target)
       "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../cyclecast-llvm${major}.so" ABSOLUTE)
     if(NOT CMAKE_${language}_COMPILER_ID STREQUAL Clang OR NOT EXISTS "${plugin}")
       message(WARNING "cyclecast has no plugin for ${CMAKE_${language}_COMPILER_ID} ${major}, so "
-        "the ${language} of ${target} is compiled without it. Use clang 22 or 19.")
+        "the ${language} of ${target} is compiled without it. Use a clang from 19 to 22.")
       continue()
     endif()
     # A change of either file changes the flags, so neither the build nor ccache keeps an old object.

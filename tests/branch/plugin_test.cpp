@@ -195,10 +195,11 @@ TEST(Plugin, WorksWithLinkTimeOptimizationAssemblyAndWerror) {
 
 TEST(Plugin, BothVersionsOfClangShowTheirPredictions) {
   for (const int version : {19, 22})
-    EXPECT_THAT(run(fmt::format("clang-{0} -O2 $(cyclecast flags --llvm {0} --all-sites) -c "
-                                "-Rpass=cyclecast -o $T/a.o tests/cases/branch_setjmp.c 2>&1",
-                                version)),
-                ::testing::ContainsRegex("setjmp.c:10:[0-9]+: remark: condition true with"));
+    for (const std::string& choice : {std::string(), fmt::format("--llvm {}", version)})
+      EXPECT_THAT(run(fmt::format("clang-{} -O2 $(cyclecast flags {} --all-sites) -c "
+                                  "-Rpass=cyclecast -o $T/a.o tests/cases/branch_setjmp.c 2>&1",
+                                  version, choice)),
+                  ::testing::ContainsRegex("setjmp.c:10:[0-9]+: remark: condition true with"));
 }
 
 TEST(Plugin, ABadModelIsADiagnostic) {

@@ -10,7 +10,8 @@ namespace cyclecast::tools {
 std::shared_ptr<EstimateOptions> add_estimate_options(
     CLI::App& command, const std::vector<std::string>& compiler_flags) {
   auto options = std::make_shared<EstimateOptions>();
-  options->build = {.plugin = [] { return plugin_path().string(); },
+  options->build = {.plugin = [] { return plugin_loader_path().string(); },
+                    .compiler = [] { return llvm_program("clang", plugin_versions()); },
                     .flags = compiler_flags,
                     .jobs = std::max(1U, std::thread::hardware_concurrency())};
   add_model_options(command, options->model);

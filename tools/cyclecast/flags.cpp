@@ -13,7 +13,7 @@ namespace cyclecast::tools {
 namespace {
 
 struct FlagsOptions {
-  int llvm = default_llvm;
+  int llvm = 0;  ///< With 0, the compiler picks its plugin.
   std::string collect;
   std::string model;
   bool all_sites = false;
@@ -22,26 +22,25 @@ struct FlagsOptions {
 };
 
 /// A compiler cache sees the flags, but not the files that they name.
-std::string fingerprint(const std::string& plugin, std::string model) {
+std::string fingerprint(std::string model) {
   if (const char* inherited = std::getenv("CYCLECAST_MODEL"); inherited && model.empty())
     model = inherited;
   std::error_code missing;
   // The plugin says what is wrong with a model that cannot be read.
-  const std::string contents =
-      read_file(plugin) +
-      (std::filesystem::is_regular_file(model, missing) ? read_file(model) : "");
+  std::string contents = std::filesystem::is_regular_file(model, missing) ? read_file(model) : "";
+  for (const int llvm : plugin_versions()) contents += read_file(plugin_path(llvm));
   return fmt::format("{:016x}", std::hash<std::string>()(contents));
 }
 
 std::vector<std::string> flags_for(const FlagsOptions& options) {
-  const std::string plugin = plugin_path(options.llvm);
+  const std::string plugin = options.llvm ? plugin_path(options.llvm) : plugin_loader_path();
   std::vector<std::string> settings;
   if (!options.collect.empty())
     settings.push_back("collect=" + std::filesystem::absolute(options.collect).string());
   if (!options.model.empty())
     settings.push_back("model=" + std::filesystem::absolute(options.model).string());
   if (options.all_sites) settings.emplace_back("all-sites");
-  settings.push_back("fingerprint=" + fingerprint(plugin, options.model));
+  settings.push_back("fingerprint=" + fingerprint(options.model));
 
   // A command that only links or assembles would warn that the flags are unused.
   std::vector<std::string> flags = {"--start-no-unused-arguments", "-fpass-plugin=" + plugin};
@@ -76,8 +75,10 @@ void add_flags(CLI::App& app) {
   const auto options = std::make_shared<FlagsOptions>();
   CLI::App& command =
       *app.add_subcommand("flags", "Print the compiler flags that load the branch plugin");
-  command.add_option("--llvm", options->llvm, "The major version of clang (default: 22)")
-      ->check(CLI::IsMember({19, 22}));
+  command
+      .add_option("--llvm", options->llvm,
+                  "The major version of clang (default: whichever loads it)")
+      ->check(CLI::Range(llvm_versions.back(), llvm_versions.front()));
   CLI::Option* collect =
       command.add_option("--collect", options->collect, "Count outcomes in DIR, to train on them")
           ->type_name("DIR");
@@ -89,7 +90,7 @@ void add_flags(CLI::App& app) {
   command.add_flag("--estimate", options->estimate,
                    "Store block frequencies and loop metadata in the binary, for `estimate`");
   command.add_flag("--lto", options->lto, "The build links with -flto and lld");
-  command.footer("Example: clang-22 -O2 $(cyclecast flags) -c parser.c");
+  command.footer("Example: clang -O2 $(cyclecast flags) -c parser.c");
   command.callback([options] { print_flags(*options); });
 }
 

@@ -1,4 +1,9 @@
-add_custom_target(plugins)
+add_library(cyclecast-plugin MODULE loader.cpp)
+target_include_directories(cyclecast-plugin PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(cyclecast-plugin PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(cyclecast-plugin PROPERTIES PREFIX "")
+
+add_custom_target(plugins DEPENDS cyclecast-plugin)
 foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
   set(plugin cyclecast-llvm${version})
   add_library(${plugin} MODULE compile.cpp pass.cpp plugin.cpp)

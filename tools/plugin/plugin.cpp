@@ -64,7 +64,7 @@ struct FinishPass : PassInfoMixin<FinishPass> {
   static StringRef name() { return "cyclecast-finish"; }
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
     // LLVM 19 does not tell a plugin the phase, but clang gives this flag to a module for LTO.
-    if (LLVM_VERSION_MAJOR >= 22 || !module.getModuleFlag("EnableSplitLTOUnit"))
+    if (LLVM_VERSION_MAJOR >= 20 || !module.getModuleFlag("EnableSplitLTOUnit"))
       compile->finish(module, pipeline);
     return PreservedAnalyses::all();
   }

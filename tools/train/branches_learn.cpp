@@ -35,16 +35,15 @@ void learn_model(Project project, const std::string& output) {
   inform(
       "Trained on the {} branches that ran, of {}; their counts are in {}.\n"
       "The program is still the slow one that counts. Build it anew, with the flags of\n"
-      "`cyclecast flags{} --model {}`.\n",
-      model.branches, table.programs[0].branches, folder.string(),
-      project.llvm == default_llvm ? "" : fmt::format(" --llvm {}", project.llvm), output);
+      "`cyclecast flags --model {}`.\n",
+      model.branches, table.programs[0].branches, folder.string(), output);
 }
 
 }  // namespace
 
 void add_branches_learn(CLI::App& group) {
   struct Options {
-    Project project{.llvm = default_llvm};
+    Project project{.llvm = default_llvm()};
     std::string output;
   };
   const auto options = std::make_shared<Options>();
@@ -57,8 +56,10 @@ void add_branches_learn(CLI::App& group) {
       ->type_name("COMMAND")
       ->allow_extra_args(false)
       ->required();
-  command.add_option("--llvm", options->project.llvm, "The major version of clang (default: 22)")
-      ->check(CLI::IsMember({19, 22}));
+  command
+      .add_option("--llvm", options->project.llvm,
+                  "The major version of clang (default: the newest)")
+      ->check(CLI::Range(llvm_versions.back(), llvm_versions.front()));
   command.add_option("-o,--output", options->output, "The model to write")
       ->type_name("FILE")
       ->check(output_of_kind(branch_model_kind()))

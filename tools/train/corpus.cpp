@@ -13,6 +13,9 @@
 namespace cyclecast::tools {
 namespace {
 
+/// The version that corpus/tools/cc runs.
+constexpr int corpus_llvm = 22;
+
 namespace fs = std::filesystem;
 using namespace corpus;
 
@@ -61,7 +64,7 @@ void install_needs(const std::vector<fs::path>& files) {
 
 void run_recipes(const CorpusOptions& options, std::string task(const Recipe&, const Settings&)) {
   const std::vector<fs::path> files = chosen_recipes(options);
-  const Settings settings{.cache = cache_folder(options), .plugin = plugin_path()};
+  const Settings settings{.cache = cache_folder(options), .plugin = plugin_path(corpus_llvm)};
   if (options.install) install_needs(files);
   const std::vector<std::string> failed = for_each_recipe(
       files, options.jobs, [&](const Recipe& recipe) { return task(recipe, settings); });

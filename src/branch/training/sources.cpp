@@ -1,11 +1,14 @@
 #include "branch/training/sources.h"
 
+#include <llvm/Config/llvm-config.h>
+
 #include <algorithm>
 #include <set>
 
 #include "branch/corpus/recipe.h"
 #include "branch/features.h"
 #include "support/error.h"
+#include "support/process/llvm_programs.h"
 #include "support/process/process.h"
 #include "support/process/temporary_folder.h"
 #include "support/progress.h"
@@ -28,7 +31,8 @@ bool is_source(const fs::path& file) {
 fs::path compile(const fs::path& file, const Compiler& compiler, const TemporaryFolder& folder) {
   const bool is_c =
       file.extension() == ".c" || file.extension() == ".h" || file.extension() == ".i";
-  Command command{.arguments = {"clang-22", "-O2", "-x", is_c ? "c" : "c++"},
+  const std::string clang = llvm_program("clang", std::array{LLVM_VERSION_MAJOR});
+  Command command{.arguments = {clang, "-O2", "-x", is_c ? "c" : "c++"},
                   .environment = {{"CYCLECAST_COLLECT", folder.path()},
                                   {"CYCLECAST_COLLECT_UNOPTIMIZED", "1"}}};
   command.arguments.insert(command.arguments.end(), compiler.flags.begin(), compiler.flags.end());
@@ -38,7 +42,7 @@ fs::path compile(const fs::path& file, const Compiler& compiler, const Temporary
        "-emit-llvm", "-c", "-o", folder.path() / "output", "--", file});
   const ProcessResult result = run_process(command);
   inform("{}", result.err);
-  if (result.status != 0) fail("{}: clang-22 could not compile it", file.string());
+  if (result.status != 0) fail("{}: {} could not compile it", file.string(), clang);
   for (const fs::path& stored : fs::directory_iterator(folder.path()))
     if (is_ir(stored)) return stored;
   return folder.path() / "output";

@@ -20,7 +20,7 @@ Contender evaluate_llvm_mca(const std::string& cpu, const Examples& examples) {
   std::vector<Bytes> blocks;
   for (const Example& example : examples) blocks.push_back(example.bytes);
   const McaRun run = run_llvm_mca(blocks, cpu);
-  return {"llvm-mca 22 for " + cpu, run.cycles, run.seconds * 1e9 / examples.size(),
+  return {llvm_mca_name() + " for " + cpu, run.cycles, run.seconds * 1e9 / examples.size(),
           score(examples, run.cycles)};
 }
 

@@ -6,6 +6,7 @@
 
 #include "support/error.h"
 #include "support/fields.h"
+#include "support/process/llvm_programs.h"
 #include "support/process/process.h"
 
 namespace cyclecast::training {
@@ -23,7 +24,7 @@ std::string regions_text(std::span<const Bytes> blocks) {
     bytes += fmt::format("[{:#04x}]\n[{}]\n", fmt::join(block, " "), separator_bytes);
   // It fails if any one block is invalid to LLVM, and still prints the others.
   const ProcessResult listing = run_process(
-      {.arguments = {"llvm-mc-22", "--disassemble", "--triple=x86_64"}, .input = bytes});
+      {.arguments = {llvm_program("llvm-mc"), "--disassemble", "--triple=x86_64"}, .input = bytes});
 
   std::string regions;
   std::string body;
@@ -36,7 +37,7 @@ std::string regions_text(std::span<const Bytes> blocks) {
       regions +=
           fmt::format("# LLVM-MCA-BEGIN {}\n{}# LLVM-MCA-END\n", count++, std::exchange(body, ""));
   }
-  if (count != blocks.size()) fail("llvm-mc-22 could not disassemble the blocks: {}", listing.err);
+  if (count != blocks.size()) fail("llvm-mc could not disassemble the blocks: {}", listing.err);
   return regions;
 }
 
@@ -55,17 +56,23 @@ void read_summaries(std::string_view text, std::span<float> cycles) {
 
 }  // namespace
 
+std::string llvm_mca_name() {
+  std::string name = llvm_program("llvm-mca");
+  if (name != "llvm-mca") name[name.rfind('-')] = ' ';
+  return name;
+}
+
 McaRun run_llvm_mca(std::span<const Bytes> blocks, const std::string& cpu,
                     std::size_t regions_per_process) {
   McaRun run{std::vector<float>(blocks.size(), NAN)};
   for (std::size_t first = 0; first < blocks.size(); first += regions_per_process) {
     const std::size_t count = std::min(regions_per_process, blocks.size() - first);
     const ProcessResult result =
-        run_process({.arguments = {"llvm-mca-22", "-mtriple=x86_64", "-mcpu=" + cpu,
+        run_process({.arguments = {llvm_program("llvm-mca"), "-mtriple=x86_64", "-mcpu=" + cpu,
                                    fmt::format("-iterations={}", iterations), "-all-views=false",
                                    "-summary-view", "-skip-unsupported-instructions=any"},
                      .input = regions_text(blocks.subspan(first, count))});
-    if (result.out.empty()) fail("llvm-mca-22 failed: {:.300}", result.err);
+    if (result.out.empty()) fail("{} failed: {:.300}", llvm_mca_name(), result.err);
     read_summaries(result.out, std::span(run.cycles).subspan(first, count));
     run.seconds += result.cpu_seconds;
   }

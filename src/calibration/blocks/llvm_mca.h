@@ -18,7 +18,10 @@ struct McaRun {
 /// on inputs of about this many.
 inline constexpr std::size_t mca_regions_per_process = 1000;
 
-/// Runs llvm-mca 22 with each block as a region: 100 iterations, and only the summary view.
+/// The name of the newest installed llvm-mca, such as "llvm-mca 22".
+std::string llvm_mca_name();
+
+/// Runs it with each block as a region: 100 iterations, and only the summary view.
 /// Throws Failure if it or llvm-mc cannot be run.
 McaRun run_llvm_mca(std::span<const Bytes> blocks, const std::string& cpu,
                     std::size_t regions_per_process = mca_regions_per_process);

@@ -128,7 +128,7 @@ TableRow Table::llvm_mca_row(const std::string& cpu, std::size_t count) const {
   const McaRun run = run_llvm_mca(blocks, cpu);
   std::vector<float> predicted(examples_.size(), NAN);
   std::ranges::copy(run.cycles, predicted.begin() + training_count_);
-  TableRow row = row_of(fmt::format("llvm-mca 22 on {} test blocks", count), predicted);
+  TableRow row = row_of(fmt::format("{} on {} test blocks", llvm_mca_name(), count), predicted);
   if (count > 0) row.nanoseconds = run.seconds * 1e9 / count;
   return row;
 }

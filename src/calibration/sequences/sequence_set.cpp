@@ -27,7 +27,7 @@ std::string heading(const SequenceSet& set) {
   Json made = {{"cpu", set.cpu},       {"seed", set.seed},
                {"count", set.count},   {"lengths", {set.min_length, set.max_length}},
                {"memory", set.memory}, {"shard", {set.shard + 1, set.shards}}};
-  if (set.labels == Labels::llvm_mca) made["labels"] = "llvm-mca 22";
+  if (set.labels == Labels::llvm_mca) made["labels"] = llvm_mca_name();
   if (set.labels == Labels::measure)
     made.update({{"labels", "measure"},
                  {"protocol", timing::protocol_version},

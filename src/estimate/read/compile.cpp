@@ -24,7 +24,7 @@ struct Compiled {
 
 ProcessResult run_clang(const Compilation& unit, const Flags& flags, const BuildOptions& options,
                         const std::string& output) {
-  Command command{.arguments = {"clang-22", "-O2"}, .folder = unit.folder};
+  Command command{.arguments = {options.compiler(), "-O2"}, .folder = unit.folder};
   // The answer must not depend on what the caller's shell tells the plugin.
   for (const char* variable : {"CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_ALL_SITES",
                                "CYCLECAST_SOURCES", "CYCLECAST_SKIP"})
@@ -85,7 +85,7 @@ std::vector<flow::Module> compile_all(const std::vector<Compilation>& units,
   run_in_order(units.size(), options.jobs, compile_unit, [&](std::size_t i, const Compiled& made) {
     const Compilation& unit = units[i];
     inform("{}", made.result.err);
-    if (made.result.status != 0) fail("{}: clang-22 could not compile it", unit.file);
+    if (made.result.status != 0) fail("{}: {} could not compile it", unit.file, options.compiler());
     if (made.object.empty())
       fail("{}: not C, C++, IR, a compile_commands.json, a recording or an ELF file", unit.file);
     flow::Module& file = files.emplace_back(input::read_block_map(made.object, unit.file));

@@ -18,8 +18,9 @@ struct Compilation {
 };
 
 struct BuildOptions {
-  std::function<std::string()> plugin;  ///< Its path is asked for only when there is source.
-  std::vector<std::string> flags;       ///< They come after -O2, and after a database's own.
+  std::function<std::string()> plugin;    ///< Its path is asked for only when there is source.
+  std::function<std::string()> compiler;  ///< Likewise, a clang that can load the plugin.
+  std::vector<std::string> flags;         ///< They come after -O2, and after a database's own.
   unsigned jobs = 1;
 };
 

@@ -1,1 +1,2 @@
-cyclecast_library(process process.cpp temporary_folder.cpp watchdog.cpp USES cyclecast_support)
+cyclecast_library(process llvm_programs.cpp process.cpp temporary_folder.cpp watchdog.cpp
+  USES cyclecast_support)

@@ -74,12 +74,19 @@ pid_t spawn(const Command& command, const sigset_t& mask, int in, int out, int e
     posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
   }
-  if (!command.folder.empty())
+  std::vector<std::string> arguments = command.arguments;
+  if (!command.folder.empty()) {
+#ifdef CYCLECAST_OLD_GLIBC  // Its posix_spawn cannot change the folder.
+    arguments.insert(arguments.begin(),
+                     {"/bin/sh", "-c", R"(CDPATH= cd -P -- "$0" && exec "$@")", command.folder});
+#else
     posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-  const std::string& program = command.arguments.at(0);
+#endif
+  }
+  const std::string& program = arguments.at(0);
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &actions, &attributes,
-                                 null_terminated(command.arguments).data(),
+                                 null_terminated(arguments).data(),
                                  null_terminated(environment_of(command)).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);

@@ -89,7 +89,7 @@ Program program_of(const ElfFile& file, ElfFile& description, std::shared_ptr<co
     if (name.starts_with(".plt") || name == ".iplt")
       stubs.push_back(&header);
     else
-      sections.add(index, linked ? header.sh_addr.value() : 0,
+      sections.add(index, linked ? std::uint64_t{header.sh_addr} : 0,
                    toStringRef(file.checked(file.elf().getSectionContents(header))));
   }
   add_symbols(description, description.object().symbols(), sections);

@@ -11,6 +11,7 @@
 #include <llvm/MC/MCInstrInfo.h>
 #include <llvm/MC/MCObjectFileInfo.h>
 #include <llvm/MC/MCObjectWriter.h>
+#include <llvm/MC/MCParser/AsmLexer.h>
 #include <llvm/MC/MCParser/MCAsmParserExtension.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCRegisterInfo.h>
@@ -35,7 +36,10 @@ namespace {
 
 constexpr std::size_t max_statements = 5'000'000;
 
-const llvm::Target& x86_target(const llvm::Triple& triple) {
+/// Before LLVM 22, a target's functions take the triple as text.
+using TripleArgument = std::conditional_t<(LLVM_VERSION_MAJOR >= 22), llvm::Triple, std::string>;
+
+const llvm::Target& x86_target(const TripleArgument& triple) {
   static std::once_flag once;
   std::call_once(once, [] {
     LLVMInitializeX86TargetInfo();
@@ -99,7 +103,7 @@ class Tracker : public llvm::MCAsmParserExtension {
       while (getLexer().isNot(llvm::AsmToken::Eof)) getLexer().Lex();
       return false;
     }
-    if (getParser().parseIntToken(current_)) return true;
+    if (getParser().parseIntToken(current_, "expected an integer")) return true;
     labels_.emplace_back(getContext().createTempSymbol(), current_);
     getStreamer().emitLabel(labels_.back().first);
     if (getTok().is(llvm::AsmToken::EndOfStatement))
@@ -154,12 +158,16 @@ Assembled assemble(std::span<const std::string_view> statements, Toolchain toolc
   std::string text;
   for (std::size_t index = 0; index < statements.size(); ++index)
     fmt::format_to(std::back_inserter(text), ".statement {}\n{}\n", index, statements[index]);
+#if LLVM_VERSION_MAJOR >= 22
   // With no files to see, the assembler cannot be made to include one.
   llvm::SourceMgr sources(llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>());
+#else
+  llvm::SourceMgr sources;  // Here only ExpansionLimit keeps files from being included.
+#endif
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text, "input"), {});
 
   using std::unique_ptr;
-  const llvm::Triple triple("x86_64-unknown-linux-gnu");
+  const TripleArgument triple("x86_64-unknown-linux-gnu");
   const llvm::Target& target = x86_target(triple);
   llvm::MCTargetOptions options;
   options.MCSaveTempLabels = true;  // So that a .L label may be missing, as those of data are.
@@ -169,7 +177,8 @@ Assembled assemble(std::span<const std::string_view> statements, Toolchain toolc
   const unique_ptr<llvm::MCInstrInfo> instructions(target.createMCInstrInfo());
   const unique_ptr<llvm::MCSubtargetInfo> cpu(target.createMCSubtargetInfo(
       triple, "x86-64", toolchain == Toolchain::gnu ? "+fast-11bytenop" : "+fast-15bytenop"));
-  llvm::MCContext context(triple, syntax.get(), registers.get(), cpu.get(), &sources, &options);
+  llvm::MCContext context(llvm::Triple{triple}, syntax.get(), registers.get(), cpu.get(), &sources,
+                          &options);
   ExpansionLimit limit(sources, context);
   Tracker tracker(limit);
   sources.setDiagHandler([](const llvm::SMDiagnostic& diagnostic,

@@ -37,6 +37,14 @@ void for_each_token(StringRef line, const Take& take) {
   }
 }
 
+bool is_punctuation(char c) { return llvm::isPrint(c) && c != ' ' && !llvm::isAlnum(c); }
+
+/// LLVM also takes a directive's name in quotes, and after a comment.
+bool reads_a_file(StringRef token, StringRef line) {
+  return has_word(".include .incbin", token.trim('"')) &&
+         StringRef(token.end(), line.end() - token.end()).contains('"');
+}
+
 bool starts_repetition(StringRef word) {
   return word.starts_with(".") && has_word(".rept .rep .irp .irpc", word);
 }
@@ -73,8 +81,8 @@ void LimitedStreamer::emitNops(std::int64_t bytes, std::int64_t longest, llvm::S
 }
 
 // The alignment of code comes through here too. That of a cache line or less is the compiler's.
-void LimitedStreamer::emitValueToAlignment(llvm::Align alignment, std::int64_t value,
-                                           std::uint8_t size, unsigned most) {
+void LimitedStreamer::emitValueToAlignment(llvm::Align alignment, std::int64_t value, FillSize size,
+                                           unsigned most) {
   constexpr std::uint64_t cache_line = 64;
   if (alignment.value() > cache_line)
     count_bytes(std::min<std::uint64_t>(alignment.value(), INT64_MAX), 1);
@@ -115,16 +123,17 @@ void ExpansionLimit::check_line(const char* start) {
   std::size_t operators = 0;
   for_each_token(line, [&](StringRef token) {
     if (token == ",") operators = 0;
-    if (token.size() == 1 && llvm::isPunct(token[0]) && ++operators > max_operators)
+    if (token.size() == 1 && is_punctuation(token[0]) && ++operators > max_operators)
       refuse_expression();
     const bool is_first = token.data() == line.ltrim().data();
     if (starts_repetition(token) && !(is_first && std::exchange(is_announced_, false)))
       fail("a repetition must be written out, and not made of a macro's arguments");
-    if (token.starts_with(".") &&
-        (has_word(".include .incbin .org .comm .lcomm .common", token) ||
-         token.starts_with_insensitive(".dcb") || token.starts_with_insensitive(".ds.") ||
-         token.equals_insensitive(".ds")) &&
-        (is_first || line.contains(';') || line.contains(':')))
+    if ((token.contains('.') && reads_a_file(token, line)) ||
+        (token.starts_with(".") &&
+         (has_word(".include .incbin .org .comm .lcomm .common", token) ||
+          token.starts_with_insensitive(".dcb") || token.starts_with_insensitive(".ds.") ||
+          token.equals_insensitive(".ds")) &&
+         (is_first || line.contains(';') || line.contains(':'))))
       fail("this directive is not supported; assemble the file and pass the object file");
     if (const llvm::MCAsmMacro* macro = context_.lookupMacro(token.trim('"'))) {
       // Splitting arguments is the slowest part of an expansion, so it counts for more.

@@ -3,6 +3,7 @@
 // that are about to be made, so no way of spelling the request gets round them.
 #pragma once
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/MC/MCELFStreamer.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -14,13 +15,14 @@ namespace cyclecast::input {
 class LimitedStreamer : public llvm::MCELFStreamer {
  public:
   using MCELFStreamer::MCELFStreamer;
+  using FillSize = std::conditional_t<(LLVM_VERSION_MAJOR >= 21), std::uint8_t, unsigned>;
 
   void emitFill(const llvm::MCExpr& bytes, std::uint64_t value, llvm::SMLoc place) override;
   void emitFill(const llvm::MCExpr& count, std::int64_t size, std::int64_t value,
                 llvm::SMLoc place) override;
   void emitNops(std::int64_t bytes, std::int64_t longest, llvm::SMLoc place,
                 const llvm::MCSubtargetInfo& cpu) override;
-  void emitValueToAlignment(llvm::Align alignment, std::int64_t value, std::uint8_t size,
+  void emitValueToAlignment(llvm::Align alignment, std::int64_t value, FillSize size,
                             unsigned most) override;
   void emitAssignment(llvm::MCSymbol* symbol, const llvm::MCExpr* value) override;
 
