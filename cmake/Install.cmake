@@ -1,7 +1,13 @@
-# What `cmake --install` and CPack ship. Every file finds the others by a relative path, so the
-# tree can be moved. The GNN is a component of its own, because libtorch is large.
+# What `cmake --install`, CPack and the wheel ship. Every file finds the others by a relative path,
+# so the tree can be moved. These are the components:
+#
+#   command  The command, the plugins and the recorder. The wheel takes this.
+#   rest     The libraries, the training tools and the manual.
+#   gnn      A Debian package of its own, because libtorch is large.
+#   bundle   Copies of the system's libraries, for the wheel and the archive alone.
 include(CMakePackageConfigHelpers)
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME rest)
+set(licences share/doc/cyclecast/licences)
 
 install(TARGETS cyclecast_shared EXPORT cyclecast-targets DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY include/cyclecast DESTINATION include)
@@ -21,10 +27,7 @@ if(CYCLECAST_COMMAND)
     DEPENDS packaging/make-man-page packaging/cyclecast.1.in cyclecast
             $<TARGET_NAME_IF_EXISTS:cyclecast-train>)
   add_custom_target(man-page ALL DEPENDS cyclecast.1)
-  install(TARGETS cyclecast DESTINATION bin)
-  if(TARGET cyclecast-recorder)
-    install(TARGETS cyclecast-recorder DESTINATION libexec/cyclecast)
-  endif()
+  install(TARGETS cyclecast DESTINATION bin COMPONENT command)
   install(TARGETS cyclecast_lab_shared EXPORT cyclecast-targets DESTINATION lib
     INCLUDES DESTINATION include)
   configure_file(packaging/cyclecast-lab.pc.in cyclecast-lab.pc @ONLY)
@@ -34,8 +37,21 @@ if(CYCLECAST_COMMAND)
     RENAME cyclecast)
 endif()
 foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
-  install(TARGETS cyclecast-llvm${version} DESTINATION lib)
+  install(TARGETS cyclecast-llvm${version} DESTINATION lib COMPONENT command)
 endforeach()
+if(TARGET cyclecast-plugin)
+  install(TARGETS cyclecast-plugin DESTINATION lib COMPONENT command)
+endif()
+if(TARGET cyclecast-recorder)
+  install(TARGETS cyclecast-recorder DESTINATION libexec/cyclecast COMPONENT command)
+  # The GPL asks for the source to go with the program.
+  install(DIRECTORY tools/recorder/ DESTINATION ${licences}/cyclecast-recorder COMPONENT command)
+  install(FILES src/program/recording/log_format.h DESTINATION ${licences}/cyclecast-recorder
+    COMPONENT command)
+endif()
+if(CYCLECAST_COMMAND)
+  include(${CMAKE_CURRENT_LIST_DIR}/ThirdParty.cmake)
+endif()
 if(CYCLECAST_TRAINING)
   install(TARGETS cyclecast-train DESTINATION bin)
   install(DIRECTORY corpus DESTINATION share/cyclecast USE_SOURCE_PERMISSIONS)
@@ -50,17 +66,19 @@ set(CPACK_PACKAGE_CONTACT "The cyclecast project")
 set(CPACK_PACKAGE_DESCRIPTION
   "Predicts the cycles of x86-64 code, the direction of branches, and where a\nfunction's time goes.")
 get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
-list(REMOVE_ITEM CPACK_COMPONENTS_ALL python)
+list(REMOVE_ITEM CPACK_COMPONENTS_ALL python bundle)
+set(CPACK_COMPONENT_COMMAND_GROUP main)
+set(CPACK_COMPONENT_REST_GROUP main)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME cyclecast)
-if(CYCLECAST_LLVM_VERSIONS)
+if(CYCLECAST_COMMAND AND CYCLECAST_LLVM_VERSIONS)
   # `estimate` and `branches predict` run it.
-  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS clang-22)
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS clang-${LLVM_VERSION_MAJOR})
 endif()
-set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "llvm-22, dpkg-dev, cyclecast-gnn")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "llvm-${LLVM_VERSION_MAJOR}, dpkg-dev, cyclecast-gnn")
 set(CPACK_DEBIAN_GNN_PACKAGE_DEPENDS "cyclecast (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_GNN_PACKAGE_RECOMMENDS libopenblas0-openmp)
 include(CPack)

@@ -1,11 +1,12 @@
-// The class Editor. Its calls are too short to be worth releasing the interpreter's lock, which
-// also keeps two threads from editing at once.
+// What the class Editor calls. That is too short to be worth releasing the interpreter's lock,
+// which also keeps two threads from editing at once.
+#include "exported.h"
+
 #include <cyclecast/editor.hpp>
 
 #include <algorithm>
 #include <functional>
 
-#include "bindings.h"
 #include "predictor_pool.h"
 
 namespace cyclecast::python {
@@ -14,8 +15,8 @@ namespace {
 /// Decoded instructions cannot be turned back into bytes, so this keeps the bytes beside them.
 class CodeEditor {
  public:
-  CodeEditor(PredictorPool& pool, const Code& code, std::string_view mode)
-      : pool_(pool), editor_(pool.model(), decode(code), mode_named(mode)) {
+  CodeEditor(PredictorPool& pool, const Code& code, Mode mode)
+      : pool_(pool), editor_(pool.model(), decode(code), mode) {
     const std::uint8_t* next = code.bytes.data();
     for (const Instruction& instruction : editor_.block()) {
       encodings_.emplace_back(next, next + length_of(instruction));
@@ -54,8 +55,8 @@ class CodeEditor {
     if (undo_) std::exchange(undo_, nullptr)(encodings_);
   }
 
-  float cost(float limit) {
-    const Result<float> result = editor_.cost(limit);
+  float cost(double limit) {
+    const Result<float> result = editor_.cost(static_cast<float>(limit));
     if (!result) throw Failure(describe(result.error(), code(), pool_.model()));
     return *result;
   }
@@ -89,7 +90,7 @@ class CodeEditor {
   void check(Status status, ByteView instruction = {}) {
     undo_ = nullptr;
     if (status == Status::no_such_index)
-      throw nb::index_error(fmt::format("the block has {} instructions", size()).c_str());
+      raise(PyExc_IndexError, fmt::format("the block has {} instructions", size()));
     if (status != Status::ok) throw Failure(describe({status}, instruction, pool_.model()));
   }
 
@@ -99,30 +100,28 @@ class CodeEditor {
   std::function<void(Encodings&)> undo_;
 };
 
+std::unique_ptr<CodeEditor> new_editor(PredictorPool* pool, const Code& code, Mode mode) {
+  return std::make_unique<CodeEditor>(*pool, code, mode);
+}
+
+template <auto Method, class... Parameters>
+auto on_editor(CodeEditor* editor, Parameters... arguments) {
+  return (editor->*Method)(arguments...);
+}
+
 }  // namespace
 
-void bind_editor(nb::module_& module) {
-  nb::class_<CodeEditor>(module, "Editor",
-                         "The search cost of a block that changes one instruction at a time.\n\n"
-                         "An edit that raises an exception leaves the block as it was.")
-      .def(nb::init<PredictorPool&, const Code&, std::string_view>(), "model"_a, "code"_a,
-           nb::kw_only(), "mode"_a = "automatic", nb::keep_alive<1, 2>())
-      .def("replace", &CodeEditor::replace, "index"_a, "instruction"_a)
-      .def("insert", &CodeEditor::insert, "index"_a, "instruction"_a,
-           "Inserts before that index, or at the end if the index is len(editor).")
-      .def("erase", &CodeEditor::erase, "index"_a)
-      .def("swap", &CodeEditor::swap_instructions, "first"_a, "second"_a)
-      .def("undo", &CodeEditor::undo, "Undoes the last edit. There is one level of undo.")
-      .def("cost", &CodeEditor::cost, "limit"_a.sig("...") = std::numeric_limits<float>::infinity(),
-           "Returns the block's search cost or, if that is above the limit, any figure above it.")
-      .def_prop_ro(
-          "code",
-          [](const CodeEditor& editor) {
-            const Bytes code = editor.code();
-            return nb::bytes(code.data(), code.size());
-          },
-          "The block as it is now. The distances of its jumps are not adjusted.")
-      .def("__len__", &CodeEditor::size);
+Functions editor_functions() {
+  using Index = std::ptrdiff_t;
+  return {exported<new_editor>("new_editor"),
+          exported<&on_editor<&CodeEditor::replace, Index, const Code&>>("replace"),
+          exported<&on_editor<&CodeEditor::insert, Index, const Code&>>("insert"),
+          exported<&on_editor<&CodeEditor::erase, Index>>("erase"),
+          exported<&on_editor<&CodeEditor::swap_instructions, Index, Index>>("swap"),
+          exported<&on_editor<&CodeEditor::undo>>("undo"),
+          exported<&on_editor<&CodeEditor::cost, double>>("cost"),
+          exported<&on_editor<&CodeEditor::code>>("code"),
+          exported<&on_editor<&CodeEditor::size>>("size")};
 }
 
 }  // namespace cyclecast::python

@@ -8,7 +8,7 @@
 namespace cyclecast::python {
 
 /// A model with a predictor for each thread that is using it. A predictor serves one thread at a
-/// time and is too expensive to create for each call.
+/// time and is too expensive to make for each call.
 class PredictorPool {
  public:
   explicit PredictorPool(Model model) : model_(std::move(model)) {}

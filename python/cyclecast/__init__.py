@@ -6,11 +6,12 @@
 3.0
 """
 
-from importlib.metadata import version
-
-from ._core import (
+from . import _core
+from ._editor import Editor
+from ._lab import assemble, effects, measure, measure_many
+from ._model import Model, cpu_names
+from ._results import (
     Bound,
-    Editor,
     Effects,
     Error,
     ExplainedInstruction,
@@ -18,16 +19,10 @@ from ._core import (
     Loss,
     Measurement,
     MemoryAccess,
-    Model,
     PortPressure,
     Prediction,
     Timeline,
     TimelineRow,
-    assemble,
-    cpu_names,
-    effects,
-    measure,
-    measure_many,
 )
 
 __all__ = [
@@ -51,7 +46,4 @@ __all__ = [
     "measure",
     "measure_many",
 ]
-__version__ = version("cyclecast")
-
-# Tracebacks should show the name that users catch.
-Error.__module__ = __name__
+__version__ = _core.version()

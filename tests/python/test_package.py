@@ -1,6 +1,7 @@
 """The installed wheel, as its users call it."""
 
 import doctest
+import importlib.metadata
 import itertools
 import math
 import platform
@@ -224,9 +225,27 @@ def test_several_blocks_are_timed_in_one_call():
 
 def test_the_wheel_carries_the_command():
     assert command("predict", "--hex", MULTIPLY.hex(), "--mcpu=skylake").stdout.startswith("3.00")
-    for lacking in (command("corpus", "list"), command("flags")):
-        assert lacking.returncode == 1
-        assert "install cyclecast's Debian package" in lacking.stderr
+    lacking = command("corpus", "list")
+    assert lacking.returncode == 1
+    assert "install cyclecast's Debian package" in lacking.stderr
+
+
+@pytest.mark.parametrize("clang", ["clang-19", "clang-22"])
+def test_the_wheel_carries_the_plugins(clang):
+    arguments = [clang, "-O2", *command("flags").stdout.split(), "-Rpass=cyclecast", "-S", "-o-"]
+    compiled = subprocess.run(
+        [*arguments, ROOT / "examples/histogram.c"], capture_output=True, text=True, check=True
+    )
+    assert "remark: condition true" in compiled.stderr
+
+
+def test_the_wheel_has_the_licence_of_each_library_that_it_bundles():
+    files = [str(file).lower() for file in importlib.metadata.files("cyclecast")]
+    texts = [file for file in files if ".dist-info/licenses/" in file and "origin" not in file]
+    bundled = re.findall(r"^cyclecast/lib/lib([a-z]+)", "\n".join(files), re.MULTILINE)
+    assert "zydis" in bundled
+    for name in [*bundled, "llvm", "cli11", "fmt", "json", "re2", "zlib", "zstd"]:
+        assert any(name in text for text in texts), name
 
 
 def test_the_wheel_loads_only_its_own_libraries_and_the_basic_ones():
@@ -235,7 +254,7 @@ def test_the_wheel_loads_only_its_own_libraries_and_the_basic_ones():
         listing = subprocess.check_output(["ldd", binary], text=True)
         found = re.findall(r"(\S+?)\.so\S* => (\S+)", listing)
         outside = {name for name, path in found if not path.startswith(str(package))}
-        assert outside <= {"libc", "libm", "libgcc_s", "libstdc++"}
+        assert outside <= {"libc", "libdl", "libm", "libpthread", "librt", "libgcc_s", "libstdc++"}
 
 
 def test_the_autotuner_improves_on_its_median_variant():
