@@ -43,8 +43,7 @@ bool reserve_chunk(long file, std::uint64_t offset) {
 /// Closes the file. If it is not open or cannot grow, the chunk is plain memory.
 bool add_chunk(LogFile& to, long file) {
   const std::uint64_t offset = to.chunks.size() * chunk_size;
-  auto* const chunk = static_cast<char*>(VG_(am_shadow_alloc)(chunk_size));
-  if (!chunk) VG_(out_of_memory_NORETURN)("recorder", chunk_size);
+  char* const chunk = allocate_pages(chunk_size);
   to.chunks.add(chunk);
   if (file < 0) return false;
   const bool is_mapped = reserve_chunk(file, offset) &&
