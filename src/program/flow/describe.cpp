@@ -128,6 +128,10 @@ Region region_of(std::string_view symbol, Blocks blocks, const PlacedInstruction
   SourceLine source = line_of(*names.section->origin, blocks, telling);
   region.source_file = std::move(source.file);
   region.source_line = source.line;
+  if (names.section->lists_lines)
+    for (const Block* block : blocks)
+      for (const PlacedInstruction& instruction : block->instructions)
+        region.lines.push_back(names.section->origin->source_line(instruction.address));
   const auto& latencies = names.section->assumed_latencies;
   for (std::size_t start = 0; const Block* block : blocks) {
     for (auto one = latencies.lower_bound(block->address);

@@ -40,6 +40,7 @@ struct SourceLine {
   std::string file;
   unsigned line = 0;
   unsigned discriminator = 0;
+  std::string full_path;  ///< Set if the input says which folder `file` is relative to.
 };
 
 /// This answers what the input says about the instruction at an offset of a section.
@@ -68,6 +69,8 @@ struct Section {
   std::vector<MarkedRange> marked;
   std::unique_ptr<Origin> origin;
   bool is_bare = false;  ///< The user gave only bytes, which are to be taken as one block.
+  /// Whether its regions get each instruction's source line, which takes time to look up.
+  bool lists_lines = false;
   /// At these offsets a listing contradicts itself, so the code may not be what ran. Each has a
   /// whole message. No function that holds one of them is costed.
   std::map<std::size_t, std::string> damage;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "program/flow/program.h"
 #include "support/hex.h"
 #include "x86/instruction.h"
 
@@ -25,6 +26,7 @@ struct Region {
   std::string label;
   std::string source_file;
   unsigned source_line = 0;
+  std::vector<SourceLine> lines;   ///< Each instruction's, if they were asked for.
   std::vector<std::string> notes;  ///< Each is a sentence on what was assumed or left out.
   /// With a profile, this is the part of the run, from 0 to 1, that was spent in the loop but not
   /// in the loops inside it.

@@ -95,8 +95,9 @@ SourceLine SourceLines::innermost(llvm::object::SectionedAddress address, Path p
 
 SourceLine SourceLines::users_own(llvm::object::SectionedAddress address) {
   SourceLine inner = innermost(address, Path::relative);
-  if (inner.line == 0 || !flow::is_library_source(innermost(address, Path::absolute).file))
-    return inner;
+  if (inner.line == 0) return inner;
+  inner.full_path = innermost(address, Path::absolute).file;
+  if (!flow::is_library_source(inner.full_path)) return inner;
   return unless_damaged([&]() -> SourceLine {
     // Sections of an object file share addresses, so the function is looked up by its section too.
     llvm::SmallVector<llvm::DWARFDie> chain;
@@ -108,7 +109,7 @@ SourceLine SourceLines::users_own(llvm::object::SectionedAddress address) {
       std::uint32_t file = 0, line = 0, column = 0, discriminator = 0;
       frame.getCallerFrame(file, line, column, discriminator);
       if (line != 0 && !flow::is_library_source(file_name(file, Path::absolute)))
-        return {file_name(file, Path::relative), line};
+        return {file_name(file, Path::relative), line, 0, file_name(file, Path::absolute)};
     }
     return inner;
   });
