@@ -84,8 +84,7 @@ class Overlay {
 std::vector<std::string> paths_by_share(const Profile& profile) {
   std::vector<std::string> paths;
   for (const auto& [path, object] : profile.objects)
-    if (!path.starts_with('[') && !path.starts_with("//") && !path.ends_with(".map"))
-      paths.push_back(path);
+    if (is_file(path)) paths.push_back(path);
   std::ranges::stable_sort(paths, std::greater(), [&](const std::string& path) {
     return profile.objects.at(path).weight;
   });
@@ -119,6 +118,18 @@ void check_is_linked(const flow::CodeFile& file) {
 
 }  // namespace
 
+bool is_file(const std::string& object) {
+  return !object.starts_with('[') && !object.starts_with("//") && !object.ends_with(".map");
+}
+
+bool contradicts(const flow::CodeFile& file, const flow::Block& recorded) {
+  return std::ranges::any_of(file.program, [&](const flow::Section& section) {
+    const auto offset = section.origin->offset_of(recorded.address);
+    return offset && std::ranges::mismatch(recorded.code, section.bytes.subspan(*offset)).in1 !=
+                         recorded.code.end();
+  });
+}
+
 void apply(const Profile& profile, flow::CodeFile& file) {
   check_is_linked(file);
   Overlay(profile, file).add(profile.objects.at(path_in_run(profile, file)));
@@ -130,11 +141,7 @@ std::string recorded_path(const Profile& profile, const flow::CodeFile& file) {
   for (const flow::Function& function : profile.recorded.front().functions) {
     if (function.object != path) continue;
     for (const flow::Block& block : function.blocks)
-      for (const flow::Section& section : file.program)
-        if (const auto offset = section.origin->offset_of(block.address);
-            offset && std::ranges::mismatch(block.code, section.bytes.subspan(*offset)).in1 !=
-                          block.code.end())
-          refuse_other_build(profile, file);
+      if (contradicts(file, block)) refuse_other_build(profile, file);
   }
   return path;
 }

@@ -11,38 +11,46 @@ namespace cyclecast::profile {
 namespace {
 
 /// A name may have a unit before it and modifiers after it, as in cpu_core/cycles:u/P.
-bool measures_time(llvm::StringRef event) {
+bool is_among(llvm::StringRef event, std::string_view names) {
   llvm::SmallVector<llvm::StringRef> parts;
   llvm::SplitString(event, parts, "/:,.");
-  return parts.empty() || std::ranges::any_of(parts, [](llvm::StringRef part) {
-           return input::has_word(
-               "cycles cpu-cycles ref-cycles bus-cycles cpu-clock task-clock cpu_clk_unhalted "
-               "ls_not_halted_cyc ibs_op",
-               part);
-         });
+  return std::ranges::any_of(parts,
+                             [&](llvm::StringRef part) { return input::has_word(names, part); });
+}
+
+bool measures_time(llvm::StringRef event) {
+  return event.empty() ||
+         is_among(event,
+                  "cycles cpu-cycles ref-cycles bus-cycles cpu-clock task-clock cpu_clk_unhalted "
+                  "ls_not_halted_cyc ibs_op");
 }
 
 }  // namespace
 
+bool are_all_among(const std::vector<std::string>& events, std::string_view names) {
+  return !events.empty() && std::ranges::all_of(events, [&](const std::string& event) {
+    return is_among(event, names);
+  });
+}
+
 Profile& EventProfiles::for_sample(std::string_view event) {
-  auto found = groups_.find(event);
-  if (found == groups_.end()) {
-    Group& group = measures_time(event) ? time_ : others_[std::string(event)];
-    if (!event.empty()) group.profile.events.push_back(input::excerpt(event));
-    found = groups_.emplace(event, &group).first;
+  auto found = by_event_.find(event);
+  if (found == by_event_.end()) {
+    Profile& profile = measures_time(event) ? time_ : others_[std::string(event)];
+    if (!event.empty()) profile.events.push_back(input::excerpt(event));
+    found = by_event_.emplace(event, &profile).first;
   }
-  ++found->second->samples;
-  return found->second->profile;
+  return *found->second;
 }
 
 Profile EventProfiles::best(const std::string& name) && {
-  Profile profile = std::move(time_.profile);
-  if (time_.samples == 0 && !others_.empty()) {
-    auto& [event, group] = *std::ranges::max_element(
+  Profile profile = std::move(time_);
+  if (profile.samples == 0 && !others_.empty()) {
+    auto& [event, other_profile] = *std::ranges::max_element(
         others_, {}, [](const auto& other) { return other.second.samples; });
     warn("{}: no event in it measures time, so the shares are those of {}", name,
          input::excerpt(event));
-    profile = std::move(group.profile);
+    profile = std::move(other_profile);
   }
   profile.name = name;
   profile.unit = "samples";

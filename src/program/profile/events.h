@@ -5,6 +5,9 @@
 
 namespace cyclecast::profile {
 
+/// Whether there are events, and each is one of the `names`, which are separated by blanks.
+bool are_all_among(const std::vector<std::string>& events, std::string_view names);
+
 /// Keeps each event's samples apart, except that all the events that measure time are added up. A
 /// hybrid CPU has one for each kind of core, and a user may have one for the kernel.
 class EventProfiles {
@@ -16,14 +19,9 @@ class EventProfiles {
   Profile best(const std::string& name) &&;
 
  private:
-  struct Group {
-    Profile profile;
-    std::size_t samples = 0;
-  };
-
-  Group time_;
-  std::map<std::string, Group> others_;
-  std::map<std::string, Group*, std::less<>> groups_;
+  Profile time_;
+  std::map<std::string, Profile> others_;
+  std::map<std::string, Profile*, std::less<>> by_event_;
 };
 
 }  // namespace cyclecast::profile

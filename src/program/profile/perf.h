@@ -7,6 +7,9 @@
 
 namespace cyclecast::profile {
 
+/// The kernel has the upper half of every address space.
+inline bool is_in_kernel(std::uint64_t address) { return static_cast<std::int64_t>(address) < 0; }
+
 bool is_perf_data(std::string_view contents);
 
 /// Each weighs the samples by their periods, and chooses among the events as events.h says. Throws

@@ -220,9 +220,10 @@ class PerfDataReader {
           fail("{}: its samples have no addresses", profile_.name);
         Profile& profile = profiles.for_sample(event.name);
         const double weight = field(body, event.fields, has_period, event.period);
-        profile.weight += weight;
-        mappings.add_sample(field(body, event.fields, has_process, 0),
-                            field(body, event.fields, has_address, 0), weight, profile);
+        const std::uint64_t address = field(body, event.fields, has_address, 0);
+        profile.count_sample(address, weight);
+        if (!is_in_kernel(address))
+          mappings.add_sample(field(body, event.fields, has_process, 0), address, weight, profile);
       }
     }
     profile_ = std::move(profiles).best(profile_.name);

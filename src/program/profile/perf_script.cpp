@@ -181,7 +181,8 @@ class PerfScriptReader {
   void add(const SampleHeading& heading, const Place& place, bool is_frame) {
     Profile& profile = profiles_.for_sample(heading.event);
     has_samples_ = true;
-    profile.weight += heading.weight;
+    profile.count_sample(place.address, heading.weight);
+    if (is_in_kernel(place.address)) return;
     // The heading may give a thread, and the mapping its process.
     const auto mapper = mapped_by_.find(place.path);
     if (mapper != mapped_by_.end() &&

@@ -7,6 +7,7 @@
 #include "program/profile/perf.h"
 #include "program/recording/recording.h"
 #include "support/error.h"
+#include "support/files.h"
 
 namespace cyclecast::profile {
 namespace {
@@ -52,6 +53,22 @@ Profile read_profile_file(const std::string& path) {
 }
 
 }  // namespace
+
+void Profile::count_sample(std::uint64_t address, double period) {
+  weight += period;
+  ++samples;
+  if (is_in_kernel(address)) return;
+  user_weight += period;
+  ++user_samples;
+}
+
+bool is_from_perf_record(const std::string& path) {
+  std::error_code unreadable;
+  const std::string file = std::filesystem::is_directory(path, unreadable) ? path + "/data" : path;
+  std::string start;
+  return std::filesystem::is_regular_file(file, unreadable) && FileReader(file).read_some(start) &&
+         is_perf_data(start);
+}
 
 Profile read_profile(const std::string& path) {
   std::error_code unreadable;

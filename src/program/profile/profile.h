@@ -34,13 +34,29 @@ struct Profile {
   std::string unit;                 ///< It counts "samples" or "instructions".
   std::vector<std::string> events;  ///< These are perf's names for what was sampled.
   double weight = 0;  ///< This is the whole run, with the kernel and any code that is in no file.
+  std::size_t samples = 0;  ///< Each weighs its period, or 1 if that is not known.
+  /// The part of the weight and of the samples that is outside the kernel.
+  double user_weight = 0;
+  std::size_t user_samples = 0;
   std::map<std::string, ObjectProfile> objects;  ///< The keys are their paths.
   /// A recording has the code itself, as one module. That is costed rather than laid over a file.
   recording::Build recorded;
+
+  /// Adds a sample to the totals, though not to its object.
+  void count_sample(std::uint64_t address, double period);
 };
 
 /// Reads a recording, a perf.data, its folder or what `perf script` prints. Throws Failure.
 Profile read_profile(const std::string& path);
+
+/// Whether the file starts as a perf.data does, or is a folder of `perf record --threads`.
+bool is_from_perf_record(const std::string& path);
+
+/// Whether perf's name for an object is a path, and not one such as "[vdso]".
+bool is_file(const std::string& object);
+
+/// Whether the file has other bytes at the block's address.
+bool contradicts(const flow::CodeFile& file, const flow::Block& recorded);
 
 /// Gives the file's sections their shares of the run. Throws Failure if the profile does not hold
 /// that file, or is of another build of it.
