@@ -18,6 +18,9 @@ flow::Region region_of(const HotLoop& hot, std::span<const Estimate> estimates) 
       flow::recorded_loop_region(*function.code, loop, hot.loop.cost().hot_path.blocks);
   region.source_file = function.module->source_files[loop.place.file];
   region.source_line = loop.place.line;
+  for (const BlockIndex block : hot.loop.cost().hot_path.blocks)
+    for (const flow::PlacedInstruction& one : function.code->blocks[block].instructions)
+      region.lines.push_back({function.module->source_files[one.place.file], one.place.line});
   for (const Estimate& estimate : estimates) {
     const FunctionEstimate& same = estimate.functions[estimates.front().index_of(function)];
     std::optional<Prediction>& in_run = region.in_run.emplace_back();

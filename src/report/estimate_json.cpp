@@ -1,21 +1,22 @@
-// The results of `estimate` and `diff` as JSON. docs/estimate.md lists the members.
+// The results of `estimate` as JSON. docs/estimate.md lists the members.
+#include <ranges>
+
+#include "report/callers.h"
 #include "report/estimates.h"
+#include "report/phrases.h"
 #include "report/regions.h"
+#include "report/run_json.h"
 
 namespace cyclecast::report {
 namespace {
 
 using estimate::FunctionEstimate;
 
-void add_place(const FunctionEstimate& function, flow::Place place, Json& json) {
-  if (place.line == 0) return;
-  json["file"] = function.module->source_files[place.file];
-  json["line"] = place.line;
-}
-
-void add_totals(const std::string& prefix, const estimate::Totals& totals, Json& json) {
-  json[prefix + "total_cycles"] = rounded(totals.cycles);
-  json[prefix + "instructions"] = std::llround(totals.instructions);
+Json advice_json(const std::vector<estimate::Advice>& all) {
+  Json list = Json::array();
+  for (const auto& [part, share, text] : all)
+    list.push_back({{"part", part}, {"share", rounded(share)}, {"text", text}});
+  return list;
 }
 
 Json loop_json(const estimate::LoopEstimate& loop) {
@@ -36,11 +37,7 @@ Json loop_json(const estimate::LoopEstimate& loop) {
   return json;
 }
 
-Json cycles_json(const FunctionEstimate* function) {
-  return function && function->error.empty() ? Json(rounded(function->cycles())) : Json();
-}
-
-Json function_json(const FunctionEstimate& function) {
+Json function_json(const FunctionEstimate& function, const Neighbours& neighbours) {
   Json json = {{"name", function.name},
                {"cycles", cycles_json(&function)},
                {"symbol", function.code->symbol}};
@@ -49,7 +46,17 @@ Json function_json(const FunctionEstimate& function) {
   if (function.code->is_recorded()) json["object"] = function.code->object;
   if (function.code->is_counted()) {
     json["calls"] = function.code->calls;
-    add_totals("", estimate::totals_of(&function), json);
+    add_totals("", estimate::totals_of(&function), false, json);
+  }
+  if (function.events) {
+    // A function's `misprediction_cycles` are those of one call, and so are its other parts.
+    add_parts("", function.own.sum, json);
+    add_counts("", estimate::totals_of(&function).counts, json);
+    json["advice"] = advice_json(advise(function));
+    json["callers"] = Json::array();
+    for (const auto& [caller, count, cycles] : neighbours.callers)
+      json["callers"].push_back(
+          {{"name", caller->name}, {"calls", count}, {"total_cycles", rounded(cycles)}});
   }
   if (!function.error.empty()) {
     json["error"] = function.error;
@@ -73,8 +80,9 @@ Json function_json(const FunctionEstimate& function) {
   return json;
 }
 
-void add_run(const estimate::Run& run, Json& json) {
-  add_totals("", run.totals, json);
+void add_run(const estimate::Run& run, bool has_events, Json& json) {
+  add_totals("", run.totals, has_events, json);
+  if (has_events) json["advice"] = advice_json(run.advice);
   json["loops"] = json["lines"] = Json::array();
   for (const estimate::HotLoop& hot : run.loops) {
     json["loops"].push_back({{"function", hot.loop.function->name},
@@ -83,6 +91,10 @@ void add_run(const estimate::Run& run, Json& json) {
                              {"iterations", std::llround(hot.iterations)},
                              {"bottleneck", to_string(hot.loop.cost().own_bottleneck)}});
     add_place(*hot.loop.function, hot.loop.code().place, json["loops"].back());
+    if (!has_events) continue;
+    add_parts("", hot.parts, json["loops"].back());
+    add_counts("", hot.counts, json["loops"].back());
+    json["loops"].back()["advice"] = advice_json(advise(hot.loop));
   }
   for (const estimate::HotLine& hot : run.lines) {
     json["lines"].push_back(
@@ -91,88 +103,57 @@ void add_run(const estimate::Run& run, Json& json) {
   }
 }
 
-Json change_json(const estimate::Change& change, bool has_counts) {
-  const auto percent = [&](double share) {
-    return change.is_comparable() && !change.is_unknown ? Json(rounded(share)) : Json();
-  };
-  Json json = {{"name", change.function().name},
-               {"symbol", change.function().code->symbol},
-               {"status", status_of(change)},
-               {"old_cycles", cycles_json(change.before)},
-               {"new_cycles", cycles_json(change.after)},
-               {"change", percent(change.total())},
-               {"cost_change", percent(change.cost)},
-               {"frequency_change", percent(change.frequency)}};
-  if (!has_counts || !change.function().code->is_counted()) return json;
-  add_totals("old_", change.old_totals, json);
-  add_totals("new_", change.new_totals, json);
-  json["more_executions"] = rounded(change.more_executions);
-  json["dearer_executions"] = rounded(change.costlier_executions);
+void add_recording(const estimate::Estimate& estimate, Json& json) {
+  json["exit_status"] = estimate.run->exit_status;
+  json["gaps"] = estimate.run->gaps;
+  json["regions"] = Json::array();
+  for (const auto& [name, entries, totals] : named_regions(estimate.contexts)) {
+    json["regions"].push_back({{"name", name}, {"entries", entries}});
+    add_totals("", totals, true, json["regions"].back());
+  }
+}
+
+Json shares_json(const std::vector<estimate::Shares>& all) {
+  constexpr std::size_t most_listed = 100;
+  const auto share = [](double value) { return std::round(value * 1e6) / 1e6; };
+  Json list = Json::array();
+  for (const estimate::Shares& shares : all | std::views::take(most_listed)) {
+    list.push_back({{"function", shares.function ? shares.function->name : shares.unrecorded},
+                    {"is_recorded", shares.function != nullptr},
+                    {"measured", share(shares.measured)},
+                    {"predicted", share(shares.predicted)},
+                    {"is_significant", shares.is_significant}});
+    if (!shares.loop) continue;
+    const estimate::LoopEstimate loop{shares.function, *shares.loop};
+    list.back()["address"] = loop.address();
+    add_place(*shares.function, loop.code().place, list.back());
+  }
+  return list;
+}
+
+Json measured_json(const estimate::Measured& measured) {
+  Json json = {{"samples", measured.samples}, {"agreement", rounded(measured.agreement)}};
+  if (measured.cycles) json["cycles"] = *measured.cycles;
+  if (measured.seconds) json["seconds"] = *measured.seconds;
+  json["functions"] = shares_json(measured.functions);
+  json["loops"] = shares_json(measured.loops);
   return json;
-}
-
-void add_verdict(const estimate::Verdict& verdict, Json& json) {
-  if (const std::optional<estimate::RunChange>& run = verdict.run) {
-    Json total = {{"change", rounded(run->percent())},
-                  {"cost_change", rounded(run->percent() - run->executions_percent)},
-                  {"frequency_change", rounded(run->executions_percent)},
-                  {"instruction_change", rounded(run->instruction_percent())},
-                  {"fails", run->fails}};
-    add_totals("old_", run->before, total);
-    add_totals("new_", run->after, total);
-    json["total"] = total;
-  }
-  json["rises"] = Json::array();
-  for (const estimate::Rise& rise : verdict.rises) {
-    const bool fails = json["rises"].size() < verdict.failed_rises;
-    json["rises"].push_back({{"function", rise.function->name},
-                             {"unit", rise.unit},
-                             {"old_cycles", rounded(rise.old_cycles)},
-                             {"new_cycles", rounded(rise.new_cycles)},
-                             {"change", rounded(rise.percent)},
-                             {"fails", fails}});
-    add_place(*rise.function, rise.loop ? rise.loop->place : rise.function->code->place(),
-              json["rises"].back());
-  }
-  json["warnings"] = verdict.warnings;
-}
-
-Json heading_of(const estimate::Estimate& estimate, const std::vector<std::string>& notes) {
-  return {{"cpu", estimate.model.cpu()},
-          {"source", estimate.model.source()},
-          {"frequencies", estimate::frequency_source(estimate)},
-          {"notes", notes}};
-}
-
-/// Prints the heading's members, and then one function on each line.
-template <class Items, class ToJson>
-void print_list(const Json& heading, const Items& items, ToJson to_json, std::FILE* out) {
-  std::string opening = json_text(heading);
-  opening.pop_back();
-  fmt::print(out, R"({},"functions":[)", opening);
-  const char* separator = "\n";
-  for (const auto& item : items)
-    fmt::print(out, "{}{}", std::exchange(separator, ",\n"), json_text(to_json(item)));
-  fmt::print(out, "\n]}}\n");
 }
 
 }  // namespace
 
 void print_estimate_json(const Ranking& ranking, std::FILE* out) {
-  Json heading = heading_of(ranking.estimate, ranking.estimate.notes);
-  if (ranking.run) add_run(*ranking.run, heading);
-  print_list(
-      heading, ranking.functions, [](const FunctionEstimate* one) { return function_json(*one); },
-      out);
-}
-
-void print_diff_json(const Diff& diff, std::FILE* out) {
-  Json heading = heading_of(diff.after, diff_notes(diff));
-  add_verdict(diff.verdict, heading);
-  const auto to_json = [&](const estimate::Change& change) {
-    return change_json(change, diff.verdict.run.has_value());
+  const estimate::Estimate& estimate = ranking.estimate;
+  Json heading = heading_json(estimate, estimate_notes(estimate));
+  if (ranking.run) add_run(*ranking.run, estimate.has_events(), heading);
+  if (estimate.has_events()) add_recording(estimate, heading);
+  if (ranking.measured) heading["measured"] = measured_json(*ranking.measured);
+  const std::vector<Neighbours> neighbours = neighbours_in(estimate);
+  const auto function_text = [&](std::size_t i) {
+    const FunctionEstimate& function = *ranking.functions[i];
+    return json_text(function_json(function, neighbours[estimate.index_of(function)]));
   };
-  print_list(heading, diff.changes, to_json, out);
+  print_json_list(heading, "functions", ranking.functions.size(), function_text, out);
 }
 
 }  // namespace cyclecast::report

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 
 #include "report/timeline_columns.h"
 
@@ -35,20 +36,39 @@ std::size_t widest_instruction(const Explanation& explanation) {
   return width;
 }
 
-std::string instructions_text(const Explanation& explanation) {
+/// Optimized code goes to and fro between lines, so each is quoted once, below the instructions.
+std::string quotes_text(std::span<const QuotedLine> lines, std::size_t place_width) {
+  std::string text;
+  std::set<std::string_view> quoted;
+  for (const QuotedLine& line : lines)
+    if (!line.text.empty() && quoted.insert(line.place).second)
+      text += fmt::format("  {:<{}}{}\n", line.place, place_width, line.text);
+  return text.empty() ? text : fmt::format("\n{}", text);
+}
+
+std::string instructions_text(const Explanation& explanation, std::span<const QuotedLine> lines) {
+  constexpr std::string_view place_heading = "source  ";
   const std::size_t width = widest_instruction(explanation);
+  std::size_t place_width = 0;
+  for (const QuotedLine& line : lines)
+    place_width = std::max({place_width, place_heading.size(), line.place.size() + 2});
   std::string text =
-      fmt::format("\n  cost      micro-ops  latency    {:<{}}  ports\n", "instruction", width);
-  for (const ExplainedInstruction& instruction : explanation.instructions)
+      fmt::format("\n  cost      micro-ops  latency    {:<{}}  {:<{}}ports\n", "instruction", width,
+                  lines.empty() ? "" : place_heading, place_width);
+  for (std::size_t i = 0; i < explanation.instructions.size(); ++i) {
+    const ExplainedInstruction& instruction = explanation.instructions[i];
     text += fmt::format(
-        "  {:<8}  {:9.4g}  {:7.4g}  {} {:<{}}  {}{}\n", to_string(instruction.layer),
+        "  {:<8}  {:9.4g}  {:7.4g}  {} {:<{}}  {:<{}}{}{}\n", to_string(instruction.layer),
         instruction.micro_ops, instruction.latency, instruction.is_critical ? '*' : ' ',
-        instruction.text, width, instruction.ports.empty() ? "none" : instruction.ports,
+        instruction.text, width, i < lines.size() ? lines[i].place : "", place_width,
+        instruction.ports.empty() ? "none" : instruction.ports,
         instruction.remarks.empty() ? ""
                                     : fmt::format("  ({})", fmt::join(instruction.remarks, ", ")));
-  return text + fmt::format("  * on the critical chain {}\n", explanation.chain_is_carried
-                                                                  ? "from one iteration to the next"
-                                                                  : "of one pass");
+  }
+  text +=
+      fmt::format("  * on the critical chain {}\n",
+                  explanation.chain_is_carried ? "from one iteration to the next" : "of one pass");
+  return text + quotes_text(lines, place_width);
 }
 
 std::string chart_of(const TimelineRow& row, const TimelineColumns& columns) {
@@ -67,9 +87,9 @@ std::string chart_of(const TimelineRow& row, const TimelineColumns& columns) {
 
 }  // namespace
 
-std::string explanation_text(const Explanation& explanation) {
-  return fmt::format("{}{}\n  {}\n", bounds_text(explanation), instructions_text(explanation),
-                     explanation.advice);
+std::string explanation_text(const Explanation& explanation, std::span<const QuotedLine> lines) {
+  return fmt::format("{}{}\n  {}\n", bounds_text(explanation),
+                     instructions_text(explanation, lines), explanation.advice);
 }
 
 std::string wait_text(const TimelineRow& row) {

@@ -3,10 +3,14 @@
 
 #include <cyclecast/cyclecast.hpp>
 
+#include "report/sources.h"
+
 namespace cyclecast::report {
 
 /// Returns the bounds, the ports, the instructions and the advice, each after an empty line.
-std::string explanation_text(const Explanation& explanation);
+/// `lines` are those of the instructions, if they are known.
+std::string explanation_text(const Explanation& explanation,
+                             std::span<const QuotedLine> lines = {});
 
 /// Returns nothing if the explanation has no timeline.
 std::string timeline_text(const Explanation& explanation);

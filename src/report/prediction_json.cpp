@@ -33,6 +33,14 @@ void add_explanation(const Explanation& explanation, Json& block) {
                                      {"remarks", instruction.remarks}});
 }
 
+void add_source_lines(std::span<const flow::SourceLine> lines, Json& instructions) {
+  for (std::size_t i = 0; i < std::min(lines.size(), instructions.size()); ++i) {
+    if (lines[i].line == 0) continue;
+    instructions[i]["file"] = lines[i].file;
+    instructions[i]["line"] = lines[i].line;
+  }
+}
+
 void add_timeline(const Timeline& timeline, const Explanation& explanation, Json& block) {
   block["timeline_pace"] = rounded(timeline.pace);
   if (!timeline.note.empty()) block["notes"].push_back(timeline.note);
@@ -68,6 +76,7 @@ Json block_json(const flow::Region& region, const Answer& answer, const Model& m
   add_place_and_notes(region, answer.notes, block);
   if (const std::optional<Explanation>& explanation = answer.explanation) {
     add_explanation(*explanation, block);
+    add_source_lines(region.lines, block["instructions"]);
     if (explanation->timeline) add_timeline(*explanation->timeline, *explanation, block);
   }
   return block;

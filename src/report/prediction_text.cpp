@@ -12,7 +12,7 @@ constexpr std::string_view assumptions =
     "denormal, and no other code has left the upper halves of the vector registers in use.\n";
 
 void print_answer(const flow::Region& region, const Answer& answer, const Model& model,
-                  bool shows_explanation, std::FILE* out) {
+                  bool shows_explanation, Sources& sources, std::FILE* out) {
   if (!answer.prediction)
     return fmt::print(out, "no prediction for {}: {}\n", title_of(region), answer.error);
   const Prediction& prediction = *answer.prediction;
@@ -24,16 +24,20 @@ void print_answer(const flow::Region& region, const Answer& answer, const Model&
   print_notes(region.notes, out);
   print_notes(answer.notes, out);
   if (!answer.explanation) return;
-  fmt::print(out, "{}{}\n", shows_explanation ? explanation_text(*answer.explanation) : "",
-             timeline_text(*answer.explanation));
+  fmt::print(
+      out, "{}{}\n",
+      shows_explanation ? explanation_text(*answer.explanation, sources.quote(region.lines)) : "",
+      timeline_text(*answer.explanation));
 }
 
 }  // namespace
 
 void print_text(const Predictions& predictions, std::FILE* out) {
+  Sources sources;
   for (const auto& [region, answers] : predictions.regions)
     for (std::size_t i = 0; i < answers.size(); ++i)
-      print_answer(region, answers[i], predictions.models[i], predictions.shows_explanations, out);
+      print_answer(region, answers[i], predictions.models[i], predictions.shows_explanations,
+                   sources, out);
 }
 
 void print_footnotes(const Predictions& predictions, std::FILE* out) {

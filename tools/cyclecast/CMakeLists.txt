@@ -5,6 +5,7 @@ target_link_libraries(cyclecast_front_end PUBLIC cyclecast_cost CLI11::CLI11)
 cyclecast_build_quickly(cyclecast_front_end)
 
 add_executable(cyclecast
+  benchmark_folders.cpp
   calibrate.cpp
   cpus.cpp
   diff.cpp

@@ -1,6 +1,4 @@
 // `cyclecast estimate`: load the build, estimate it, rank its functions, report.
-#include <ranges>
-
 #include "cyclecast/estimate_options.h"
 #include "cyclecast/subcommands.h"
 #include "program/flow/names.h"
@@ -11,11 +9,44 @@ namespace {
 
 struct ChosenFunctions {
   std::vector<std::string> paths;
+  std::string profile;
   std::string symbol;
   std::size_t top = 0;
 };
 
-void print_estimate(const ChosenFunctions& chosen, EstimateOptions& options) {
+/// A perf.data among the files is the profile.
+void take_profile_from_paths(ChosenFunctions& chosen) {
+  std::erase_if(chosen.paths, [&](const std::string& path) {
+    if (!profile::is_from_perf_record(path)) return false;
+    if (!chosen.profile.empty()) throw UsageFailure("estimate takes only one profile");
+    chosen.profile = path;
+    return true;
+  });
+  if (chosen.paths.empty())
+    fail(
+        "{}: a profile has no counts; pass a recording of the same run beside it, or use predict "
+        "--profile",
+        chosen.profile);
+}
+
+estimate::Measured measured_in(const std::string& path, const estimate::Estimate& result) {
+  if (!result.is_recorded())
+    fail("{}: a profile can only be set against a recording of the same run", path);
+  const profile::Profile profile = profile::read_profile(path);
+  return estimate::set_against(result, profile,
+                               profile::place_samples(profile, *result.functions.front().module));
+}
+
+void save_page(const report::Ranking& ranking, const std::string& path) {
+  estimate::PathCoster coster(ranking.estimate.model);
+  std::vector<report::html::FunctionSection> sections;
+  for (const estimate::FunctionEstimate* function : report::html::functions_on_page(ranking))
+    sections.push_back({function, estimate::explain_hottest_loop(*function, coster)});
+  report::html::save_estimate(ranking, sections, path);
+}
+
+void print_estimate(ChosenFunctions& chosen, EstimateOptions& options) {
+  take_profile_from_paths(chosen);
   const Model model = chosen_model(options.model);
   const estimate::Build build = estimate::load_build(chosen.paths, options.build);
   const estimate::Estimate result = estimate::estimate(build, model, options.trip_counts);
@@ -32,13 +63,9 @@ void print_estimate(const ChosenFunctions& chosen, EstimateOptions& options) {
   if (result.has_counts())
     ranking.run = estimate::summarize_run(all, functions, most_loops_and_lines);
   if (chosen.top > 0) functions.resize(std::min(functions.size(), chosen.top));
+  if (!chosen.profile.empty()) ranking.measured = measured_in(chosen.profile, result);
 
-  if (!options.html.empty()) {
-    estimate::PathCoster coster(model);
-    for (const auto* function : functions | std::views::take(report::html::most_sections))
-      ranking.hottest_loops.push_back(estimate::explain_hottest_loop(*function, coster));
-    report::html::save_estimate(ranking, options.html);
-  }
+  if (!options.html.empty()) save_page(ranking, options.html);
   (options.json ? report::print_estimate_json : report::print_estimate)(ranking, stdout);
   require_estimates(functions);
 }
@@ -54,6 +81,10 @@ void add_estimate(CLI::App& app, const std::vector<std::string>& compiler_flags)
           "FILE", chosen->paths,
           "A recording, C, C++, IR, compile_commands.json, or ELF built with `flags --estimate`")
       ->required();
+  command
+      .add_option("--profile", chosen->profile,
+                  "A perf.data or perf script's output, to set against a recording")
+      ->type_name("FILE");
   command.add_option("--symbol", chosen->symbol, "Only this function")->type_name("NAME");
   command.add_option("--top", chosen->top, "Only the costliest functions")
       ->check(CLI::PositiveNumber);
@@ -61,6 +92,7 @@ void add_estimate(CLI::App& app, const std::vector<std::string>& compiler_flags)
   command.footer(
       "Compiler flags follow --. Examples:\n"
       "  cyclecast estimate run.json\n"
+      "  cyclecast estimate run.json perf.data\n"
       "  cyclecast estimate examples/histogram.c --html report.html -- -O3\n"
       "  cyclecast estimate build/compile_commands.json --top 20");
   command.callback([chosen, options] { print_estimate(*chosen, *options); });

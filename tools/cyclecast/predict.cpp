@@ -163,7 +163,9 @@ void predict_regions(const PredictOptions& options) {
   std::vector<Model> models = chosen_models(options.model);
   for (Model& model : models) model = adjusted(model, options);
   RegionRun run(options, models);
-  for_each_selection(options.source, models, std::bind_front(&RegionRun::take, &run));
+  SourceOptions source = options.source;
+  source.lists_lines = options.explain || !options.html.empty();
+  for_each_selection(source, models, std::bind_front(&RegionRun::take, &run));
 }
 
 }  // namespace

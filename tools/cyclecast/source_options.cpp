@@ -106,6 +106,7 @@ void for_each_selection(
                                    ? ""
                                    : profile::recorded_path(*profile, input::read(input));
     if (profile) file.profile_events = profile->events;
+    for (flow::Section& section : file.program) section.lists_lines = source.lists_lines;
     for (const std::string& symbol : symbols) {
       flow::Selection selection = source.selection;
       selection.symbol = symbol;

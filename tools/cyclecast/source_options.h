@@ -18,7 +18,8 @@ struct SourceOptions {
   std::vector<std::string> symbols;
   flow::Selection selection;  ///< Its symbol is each of `symbols` in turn.
   std::string profile;
-  std::size_t top = 0;  ///< 0 if all regions are wanted.
+  std::size_t top = 0;       ///< 0 if all regions are wanted.
+  bool lists_lines = false;  ///< Whether regions get the source line of each instruction.
 
   /// Returns what messages call the input.
   std::string name() const;

@@ -15,14 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A large program's recording is past the limit on text, so one is known by its first bytes.
-bool starts_as_recording(const fs::path& path) {
-  std::string start;
-  std::error_code missing;
-  return is_regular_file(path, missing) && FileReader(path).read_some(start) &&
-         recording::is_recording(start);
-}
-
 Build recorded_build(std::string_view text, const std::string& name, std::size_t inputs) {
   if (inputs > 1)
     fail("{}: a recording holds a whole run, so it must be the only input; diff compares two",
@@ -41,6 +33,13 @@ std::vector<std::string> language_flags(const fs::path& path, llvm::file_magic m
 }
 
 }  // namespace
+
+bool starts_as_recording(const std::string& path) {
+  std::string start;
+  std::error_code missing;
+  return fs::is_regular_file(path, missing) && FileReader(path).read_some(start) &&
+         recording::is_recording(start);
+}
 
 Build load_build(const std::vector<std::string>& paths, const BuildOptions& options) {
   Build build;

@@ -8,6 +8,9 @@ namespace cyclecast::estimate {
 
 using recording::Build;
 
+/// A large program's recording is past the limit on text, so one is known by its first bytes.
+bool starts_as_recording(const std::string& path);
+
 /// Each path is C, C++, IR, a compile_commands.json or its folder, or an ELF file. A recording must
 /// be the only one. There is at least one function. Throws Failure.
 Build load_build(const std::vector<std::string>& paths, const BuildOptions& options);

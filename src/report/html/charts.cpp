@@ -15,6 +15,12 @@ constexpr int letter_width = 7;
 
 }  // namespace
 
+Markup svg(int width, int height, const Markup& shapes) {
+  Markup drawing;
+  drawing.add("<svg width={0} height={1} viewBox='0 0 {0} {1}'>\n", width, height);
+  return drawing.append(shapes).add("</svg>\n");
+}
+
 Markup bar_chart(std::span<const BarGroup> groups, int decimals,
                  std::span<const std::string> series) {
   constexpr int bar_length = 220, bar_height = 14, gap = 5;
@@ -45,9 +51,7 @@ Markup bar_chart(std::span<const BarGroup> groups, int decimals,
     }
     y += gap;
   }
-  Markup chart;
-  chart.add("<svg width={0} height={1} viewBox='0 0 {0} {1}'>\n", left + bar_length + 70, y + 1);
-  return chart.append(bars).add("</svg>\n");
+  return svg(left + bar_length + 70, y + 1, bars);
 }
 
 Markup scatter_chart(std::span<const float> measured, std::span<const float> predicted) {
@@ -59,8 +63,6 @@ Markup scatter_chart(std::span<const float> measured, std::span<const float> pre
     return static_cast<int>(side * std::clamp((std::log10(cycles) - low) / decades, 0.0, 1.0));
   };
   Markup chart;
-  chart.add("<svg width={0} height={1} viewBox='0 0 {0} {1}'>\n", left + side + 20,
-            top + side + 40);
   for (int decade = 0; decade <= decades; ++decade) {
     const int x = left + side * decade / decades, y = top + side - (x - left);
     const double cycles = std::pow(10, low + decade);
@@ -82,7 +84,7 @@ Markup scatter_chart(std::span<const float> measured, std::span<const float> pre
   for (const auto& [cell, count] : counts)
     chart.add("<circle cx={} cy={} r=1.6 fill='{}' opacity={:.2f} />\n", left + dot * cell.first,
               top + side - dot * cell.second, colours[0], 1 - std::pow(0.7, count));
-  return chart.add("</svg>\n");
+  return svg(left + side + 20, top + side + 40, chart);
 }
 
 }  // namespace cyclecast::report::html

@@ -6,6 +6,9 @@
 
 namespace cyclecast::report::html {
 
+/// Wraps shapes in a drawing of that size.
+Markup svg(int width, int height, const Markup& shapes);
+
 struct BarGroup {
   std::string label;
   std::vector<double> values;  ///< One for each series. NaN is left out.

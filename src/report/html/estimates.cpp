@@ -1,126 +1,143 @@
 // The pages of `estimate` and `diff`.
 #include <ranges>
 
+#include "report/callers.h"
 #include "report/html/explanation.h"
+#include "report/html/flame_graph.h"
 #include "report/html/listing.h"
 #include "report/html/pages.h"
-#include "report/run_tables.h"
+#include "report/phrases.h"
+#include "report/words.h"
 
 namespace cyclecast::report::html {
 namespace {
 
 using estimate::FunctionEstimate;
 
-Markup details(const FunctionEstimate& function, Sources& sources) {
+Markup costs_of(const FunctionEstimate& function) {
   constexpr std::size_t most_loops = 8;
   Markup section;
   if (!function.error.empty()) return section.add("<p>No estimate: {}</p>\n", function.error);
   if (!function.formulas.function.empty())
     section.add("<p><b>{} cycles</b></p>\n", function.formulas.function);
-  section.add(
-      "<p><b>{:.1f} cycles per call</b>{}; {:.1f} without callees, of which {:.1f} go to "
-      "mispredicted branches</p>\n",
-      function.cycles(), guess_label(function), function.self_cycles(),
-      function.own.sum.mispredictions);
+  section.add("<p><b>{} cycles per call</b>{}; {} without callees", cycles_cell(&function),
+              guess_label(function), grouped(function.self_cycles(), 1));
+  if (function.events)
+    section.add(" ({})</p>\n", split_text(function.own.sum));
+  else
+    section.add(", of which {} go to mispredicted branches</p>\n",
+                grouped(function.own.sum.mispredictions, 1));
   const std::vector<estimate::LoopEstimate> loops = function.loops();
   for (const estimate::LoopEstimate& loop : loops | std::views::take(most_loops))
-    section.add("<p>{:.0f}% in the {}</p>\n", percent_of(loop.cycles(), function.self_cycles()),
-                loop_summary(loop));
-  return section.notes(function.notes).append(listing(function, sources));
+    if (const double share = percent_of(loop.cycles(), function.self_cycles()); share > 0.5)
+      section.add("<p>{:.0f}% in the {}</p>\n", share, loop_summary(loop));
+  for (const estimate::Advice& advice : advise(function))
+    section.add("<p class=quiet>{}</p>\n", advice_text(advice));
+  return section.notes(function.notes);
 }
 
-void add_name_cell(const std::string& name, std::size_t row, bool has_section, Markup& page) {
-  if (has_section)
-    page.add("<td><a href=#f{}>{}</a>\n", row, name);
-  else
-    page.add("<td>{}\n", name);
+Table per_call_table(const Ranking& ranking) {
+  Table table{"Cycles per call", {"with callees", "without", "function"}};
+  for (const FunctionEstimate* function : ranking.functions)
+    if (!function->code->is_counted())
+      table.rows.push_back({{cycles_cell(function),
+                             function->error.empty() ? grouped(function->self_cycles(), 1) : "-"},
+                            function->name,
+                            guess_label(*function),
+                            {function}});
+  return table;
 }
 
-/// With `links`, the last cell of each row leads to the section of the same number.
-void add_table(const Table& table, bool links, Markup& page) {
-  page.add("<h2>{}</h2>\n<table><tr>", table.title);
-  for (const std::string& heading : table.headings) page.add("<th>{}", heading);
-  for (std::size_t i = 0; i < table.rows.size(); ++i) {
-    page.add("<tr>");
-    for (const std::string& cell : table.rows[i] | std::views::take(table.headings.size() - 1))
-      page.add("<td class=number>{}", cell);
-    add_name_cell(table.rows[i].back(), i, links, page);
-  }
-  page.add("</table>\n");
-}
-
-Markup per_call_changes(const Diff& diff) {
-  Markup table;
-  table.add(
-      "<h2>Cycles per call</h2>\n<table><tr><th>old cycles<th>new cycles<th>change<th>of cost"
-      "<th>of frequency<th><th>function\n");
-  for (std::size_t i = 0; i < diff.changes.size(); ++i) {
-    const estimate::Change& change = diff.changes[i];
-    table.add("<tr><td class=number>{}<td class=number>{}", cycles_cell(change.before),
-              cycles_cell(change.after));
-    const bool is_known = change.is_comparable() && !change.is_unknown;
-    for (const double share : {change.total(), change.cost, change.frequency})
-      table.add("<td class=number>{}", is_known ? fmt::format("{:+.1f}%", share) : "");
-    table.add("<td>{}", status_of(change));
-    add_name_cell(change.function().name, i,
-                  i < most_sections && status_of(change) != std::string_view("unchanged"), table);
-  }
-  return table.add("</table>\n");
+/// Both versions may name one file, which then holds only the new version's text.
+bool shares_source(const estimate::Change& change) {
+  const auto file_of = [](const FunctionEstimate* function) -> const std::string& {
+    return function->module->source_files[function->code->place().file];
+  };
+  return change.after && file_of(change.before) == file_of(change.after);
 }
 
 }  // namespace
 
-void save_estimate(const Ranking& ranking, const std::string& path) {
-  const Functions functions = ranking.functions;
-  Markup page, sections;
-  Sources sources;
-  page.notes(ranking.estimate.notes);
-  if (ranking.run) {
-    page.add("<p>{}</p>\n", run_summary(ranking.run->totals));
-    constexpr std::size_t most_ranked = 30;
-    const std::vector<Table> tables = run_tables(functions, *ranking.run, most_ranked);
-    for (const Table& table : tables) add_table(table, &table == tables.data(), page);
-    page.add("<h2>Cycles per call</h2>\n");
+std::vector<const FunctionEstimate*> functions_on_page(const Ranking& ranking) {
+  // A function that does little itself still leads from its callers to its callees.
+  constexpr double least_percent_with_callees = 2;
+  std::vector<const FunctionEstimate*> shown;
+  for (const FunctionEstimate* function : ranking.functions) {
+    if (shown.size() == most_sections) break;
+    const auto share = [&](double per_call) {
+      return percent_of(function->code->calls * per_call, ranking.run->totals.cycles);
+    };
+    if (ranking.is_narrowed || !ranking.run || !function->code->is_counted() ||
+        share(function->self_cycles()) >= least_percent ||
+        share(function->cycles()) >= least_percent_with_callees)
+      shown.push_back(function);
   }
-  page.add("<table><tr><th>cycles per call<th>without callees<th>function\n");
-  for (std::size_t i = 0; i < functions.size(); ++i) {
-    const FunctionEstimate& function = *functions[i];
-    page.add("<tr><td class=number>{}{}<td class=number>{}", cycles_cell(&function),
-             guess_label(function),
-             function.error.empty() ? fmt::format("{:.1f}", function.self_cycles()) : "-");
-    add_name_cell(function.name, i, i < most_sections, page);
-    if (i >= most_sections) continue;
-    sections.add("<h2 id=f{}>{}</h2>\n", i, function.name).append(details(function, sources));
-    if (const std::optional<estimate::ExplainedLoop>& hottest = ranking.hottest_loops[i])
-      sections.add("<h3>The likeliest path of the loop at {}</h3>\n", hottest->loop.code().name)
+  return shown;
+}
+
+void save_estimate(const Ranking& ranking, std::span<const FunctionSection> sections,
+                   const std::string& path) {
+  Anchors anchors;
+  for (const FunctionSection& section : sections) anchors.add(section.function);
+  Summary summary = summary_of(ranking);
+  summary.add(per_call_table(ranking));
+  Markup page = sentences_markup(summary);
+  page.append(flame_graph(ranking.estimate, anchors)).append(tables_markup(summary, anchors));
+
+  Sources sources;
+  const std::vector<Neighbours> neighbours = neighbours_in(ranking.estimate);
+  for (const auto& [function, hottest] : sections) {
+    const auto& [callers, callees] = neighbours[ranking.estimate.index_of(*function)];
+    page.add("<h2 id={}>{}</h2>\n", anchors.id_of({function}), name_and_object(*function))
+        .append(costs_of(*function))
+        .append(tables_markup(
+            {.tables = {calls_table("Callers", callers), calls_table("Callees", callees)}},
+            anchors))
+        .append(listing(*function, &sources, anchors));
+    if (hottest)
+      page.add("<h3>The likeliest path of the loop at {}</h3>\n", hottest->loop.code().name)
           .append(explanation_figures(hottest->explanation));
   }
-  page.add("</table>\n").append(sections);
-  page.save(path, "Where the cycles go", estimate_basis(ranking.estimate));
+  page.save(path, "Where the cycles go", summary.basis);
 }
 
 void save_diff(const Diff& diff, const std::string& path) {
-  Markup page;
-  Sources sources;
-  page.notes(diff_notes(diff));
-  if (diff.verdict.run) {
-    page.add("<p>{}</p>\n", run_change_summary(diff));
-    const std::vector<Table> tables = run_change_tables(diff);
-    for (const Table& table : tables) add_table(table, &table != tables.data(), page);
+  Anchors anchors;
+  std::vector<const estimate::Change*> shown;
+  for (const estimate::Change& change : diff.changes) {
+    if (shown.size() == most_sections || !is_listed(change, diff)) continue;
+    shown.push_back(&change);
+    anchors.add(&change.function());
   }
-  for (const estimate::Rise& rise : diff.verdict.rises)
-    page.add("<p><b>The cost of {}.</b></p>\n", rise_summary(rise));
+  const Summary summary = summary_of(diff);
+  Markup page = sentences_markup(summary);
   for (const std::string& warning : diff.verdict.warnings)
     page.add("<p>Warning: {}.</p>\n", warning);
-  page.append(per_call_changes(diff));
-  for (std::size_t i = 0; i < std::min(diff.changes.size(), most_sections); ++i) {
-    const estimate::Change& change = diff.changes[i];
-    if (status_of(change) == std::string_view("unchanged")) continue;
-    page.add("<h2 id=f{}>{}</h2>\n", i, change.function().name);
-    if (change.before) page.add("<h3>Old</h3>\n").append(details(*change.before, sources));
-    if (change.after) page.add("<h3>New</h3>\n").append(details(*change.after, sources));
+  page.append(tables_markup(summary, anchors));
+
+  Sources sources;
+  for (const estimate::Change* change : shown) {
+    const FunctionEstimate& function = change->function();
+    page.add("<h2 id={}>{}</h2>\n", anchors.id_of({&function}), name_and_object(function));
+    if (const FunctionEstimate* old = change->before)
+      page.add("<h3>Old</h3>\n")
+          .append(costs_of(*old))
+          .append(listing(*old, shares_source(*change) ? nullptr : &sources, {}));
+    if (change->after)
+      page.add("<h3>New</h3>\n").append(costs_of(function)).append(listing(function, &sources, {}));
   }
-  page.save(path, "What changed", diff_basis(diff));
+  page.save(path, "What changed", summary.basis);
+}
+
+void save_suite(const Suite& suite, const std::string& path) {
+  const Summary overview = suite.overview();
+  Markup page = sentences_markup(overview).append(tables_markup(overview));
+  for (const Benchmark& benchmark : suite.benchmarks)
+    if (!benchmark.is_new)
+      page.add("<h2>{}</h2>\n", benchmark.name)
+          .append(sentences_markup(benchmark.summary))
+          .append(tables_markup(benchmark.summary));
+  page.save(path, "What changed", overview.basis);
 }
 
 }  // namespace cyclecast::report::html

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "report/html/charts.h"
+#include "report/words.h"
 
 namespace cyclecast::report::html {
 namespace {
@@ -33,8 +34,26 @@ void add_arc(Instructions instructions, std::size_t from, std::size_t to, Markup
             arcs_width, start, -reach, -reach, end - start, end - start);
 }
 
+/// Writes each row's source line where it differs from the last, and returns the widest's width.
+int add_source_column(std::span<const QuotedLine> lines, int left, Markup& graph) {
+  if (lines.empty()) return 0;
+  constexpr std::size_t longest_text = 64;
+  std::size_t place_letters = 0, letters = 0;
+  for (const QuotedLine& line : lines) place_letters = std::max(place_letters, line.place.size());
+  graph.add("<text x={} y=12>source</text>", left);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const bool repeats = i > 0 && lines[i].place == lines[i - 1].place;
+    const std::string text = fmt::format("{:<{}}  {}", lines[i].place, place_letters,
+                                         repeats ? "" : shortened(lines[i].text, longest_text));
+    letters = std::max(letters, text.size());
+    graph.add("<text x={} y={} class=source>{}<title>{}</title></text>\n", left,
+              middle_of_row(i) + 4, text, lines[i].text);
+  }
+  return code_letter_width * letters;
+}
+
 /// A row for each instruction, and an arc for each dependence.
-Markup dependency_graph(Instructions instructions) {
+Markup dependency_graph(Instructions instructions, std::span<const QuotedLine> lines) {
   constexpr std::size_t most_rows = 200;
   const std::size_t rows = std::min(instructions.size(), most_rows);
   std::size_t letters = 12;
@@ -43,10 +62,10 @@ Markup dependency_graph(Instructions instructions) {
   for (std::size_t i = 0; i < rows; ++i)
     port_letters = std::max(port_letters, instructions[i].ports.size());
   const int numbers = arcs_width + code_letter_width * letters + 55;
+  int width = std::ceil(numbers + 155 + code_letter_width * port_letters);
 
   Markup graph;
-  graph.add("<svg width={0} height={1} viewBox='0 0 {0} {1}'>\n",
-            std::ceil(numbers + 150 + code_letter_width * port_letters), middle_of_row(rows) + 8);
+  width += add_source_column(lines.first(std::min(lines.size(), rows)), width, graph);
   const auto add_numbers = [&](int y, const std::string& micro_ops, const std::string& latency,
                                const char* layer, const std::string& ports) {
     graph.add(
@@ -69,12 +88,12 @@ Markup dependency_graph(Instructions instructions) {
   if (rows < instructions.size())
     graph.add("<text x={} y={}>and {} more</text>", arcs_width + 6, middle_of_row(rows) + 4,
               instructions.size() - rows);
-  return graph.add("</svg>\n");
+  return svg(width, middle_of_row(rows) + 8, graph);
 }
 
 }  // namespace
 
-Markup explanation_figures(const Explanation& explanation) {
+Markup explanation_figures(const Explanation& explanation, std::span<const QuotedLine> lines) {
   std::vector<BarGroup> bounds, ports;
   std::string lost;
   for (const auto& [kind, cycles] : explanation.bounds)
@@ -89,7 +108,7 @@ Markup explanation_figures(const Explanation& explanation) {
   figures
       .add("<p>{}</p>\n<div class=side-by-side><div class=wide><h3>Dependences</h3>\n",
            explanation.advice + lost)
-      .append(dependency_graph(explanation.instructions))
+      .append(dependency_graph(explanation.instructions, lines))
       .add(
           "<p class=quiet>The critical chain is in orange. A dashed edge comes from an earlier "
           "iteration.</p></div>\n<div><h3>Bounds, in cycles</h3>\n")

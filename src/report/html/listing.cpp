@@ -1,15 +1,11 @@
 #include "report/html/listing.h"
 
 #include <cmath>
-#include <filesystem>
 #include <numeric>
-#include <sstream>
 
 #include "estimate/calls.h"
 #include "program/flow/names.h"
-#include "program/input/text/text.h"
-#include "report/estimates.h"
-#include "support/error.h"
+#include "report/words.h"
 #include "x86/zydis.h"
 
 namespace cyclecast::report::html {
@@ -17,10 +13,15 @@ namespace {
 
 using estimate::FunctionEstimate;
 
-void open_row(double cycles, double hottest, Markup& table) {
+void start_row(const std::string& id, Markup& table) {
+  id.empty() ? table.add("<tr") : table.add("<tr id={}", id);
+}
+
+void open_row(double cycles, double hottest, Markup& table, const std::string& id = "") {
   // The square root keeps lukewarm rows visible, and the hottest stays readable at half opacity.
   constexpr double opacity_per_root_percent = 0.05;
-  table.add("<tr style='background:rgba(249,115,22,{:.2f})'>",
+  start_row(id, table);
+  table.add(" style='background:rgba(249,115,22,{:.2f})'>",
             opacity_per_root_percent * std::sqrt(percent_of(cycles, hottest)));
 }
 
@@ -30,7 +31,7 @@ std::string share_cell(double cycles, const FunctionEstimate& function) {
 }
 
 /// The lines that have code, with short gaps between them filled. The function's file is first.
-Markup source_table(const FunctionEstimate& function, Sources& sources) {
+Markup source_table(const FunctionEstimate& function, Sources& sources, const Anchors& anchors) {
   constexpr unsigned longest_gap = 6;
   std::vector<estimate::LineCycles> lines = function.lines();
   if (lines.empty()) return {};
@@ -45,11 +46,11 @@ Markup source_table(const FunctionEstimate& function, Sources& sources) {
   for (const auto& [place, cycles] : lines) {
     const std::string& file = function.module->source_files[place.file];
     const bool continues = place.file == last.file && place.line <= last.line + longest_gap;
-    if (!continues)
-      table.add("<tr><th colspan=3>{}\n", std::filesystem::path(file).filename().string());
+    if (!continues) table.add("<tr><th colspan=3>{}\n", file_name(file));
     for (unsigned line = continues ? last.line + 1 : place.line; line <= place.line; ++line) {
       const double own = line == place.line ? cycles : 0;
-      open_row(own, hottest, table);
+      open_row(own, hottest, table,
+               anchors.id_of({.function = &function, .line = {place.file, line}}));
       table.add("<td class=number>{}<td class='number quiet'>{}<td>{}</tr>\n",
                 share_cell(own, function), line, sources.line(file, line));
     }
@@ -69,7 +70,7 @@ std::string branch_probabilities(const FunctionEstimate& function, std::size_t b
   return edges.size() > most_shown ? text + ", ..." : text;
 }
 
-Markup assembly_table(const FunctionEstimate& function) {
+Markup assembly_table(const FunctionEstimate& function, const Anchors& anchors) {
   const auto cycles_of_each = [&](std::size_t block) {
     return function.own.blocks[block].total() /
            std::max<double>(function.code->blocks[block].instructions.size(), 1);
@@ -81,9 +82,12 @@ Markup assembly_table(const FunctionEstimate& function) {
   table.add("<div class=code><table>\n");
   for (std::size_t i = 0; i < function.code->blocks.size(); ++i) {
     const flow::Block& block = function.code->blocks[i];
-    table.add("<tr><th class=number>{}<th colspan=2>{:x}: runs {:.4g} times{}\n",
+    const double runs = function.frequencies.blocks[i];
+    start_row(anchors.id_of({&function, i}), table);
+    table.add("><th class=number>{}<th colspan=2>{:x}: runs {} times{}\n",
               share_cell(function.own.blocks[i].total(), function), block.address,
-              function.frequencies.blocks[i], branch_probabilities(function, i));
+              runs < 1000 ? fmt::format("{:.4g}", runs) : grouped(runs),
+              branch_probabilities(function, i));
     for (std::size_t j = 0; j < block.instructions.size(); ++j) {
       const std::uint64_t address = block.instructions[j].address;
       const unsigned line = block.instructions[j].place.line;
@@ -106,25 +110,12 @@ Markup assembly_table(const FunctionEstimate& function) {
 
 }  // namespace
 
-std::string_view Sources::line(const std::string& file, unsigned number) {
-  const auto [entry, is_new] = files_.try_emplace(file);
-  std::vector<std::string>& lines = entry->second;
-  if (std::error_code unreadable; is_new && std::filesystem::is_regular_file(file, unreadable)) {
-    try {
-      std::istringstream text(input::InputFile(file).contents().str());
-      for (std::string each; std::getline(text, each);)
-        lines.push_back(each.substr(0, each.find('\r')));
-    } catch (const Failure& failure) {
-      warn("{}", failure.what());
-    }
-  }
-  return number - 1 < lines.size() ? std::string_view(lines[number - 1]) : "";
-}
-
-Markup listing(const FunctionEstimate& function, Sources& sources) {
+Markup listing(const FunctionEstimate& function, Sources* sources, const Anchors& anchors) {
   Markup both;
-  both.add("<div class=side-by-side>\n").append(source_table(function, sources));
-  return both.append(assembly_table(function)).add("</div>\n");
+  if (!function.error.empty()) return both;
+  both.add("<div class='side-by-side listing'>\n");
+  if (sources) both.append(source_table(function, *sources, anchors));
+  return both.append(assembly_table(function, anchors)).add("</div>\n");
 }
 
 }  // namespace cyclecast::report::html

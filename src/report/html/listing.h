@@ -1,23 +1,13 @@
 #pragma once
 
-#include <map>
-
-#include "estimate/function.h"
-#include "report/html/page.h"
+#include "report/html/summary.h"
+#include "report/sources.h"
 
 namespace cyclecast::report::html {
 
-/// Reads each source file once. One that is gone has no lines.
-class Sources {
- public:
-  /// From 1. Empty if there is no such line.
-  std::string_view line(const std::string& file, unsigned number);
-
- private:
-  std::map<std::string, std::vector<std::string>> files_;
-};
-
-/// Source beside assembly, both coloured by their share of the function's own cycles.
-Markup listing(const estimate::FunctionEstimate& function, Sources& sources);
+/// Source beside assembly, both coloured by their share of the function's own cycles. Without
+/// `sources` there is only the assembly. A function without an estimate has neither.
+Markup listing(const estimate::FunctionEstimate& function, Sources* sources,
+               const Anchors& anchors);
 
 }  // namespace cyclecast::report::html

@@ -1,5 +1,4 @@
 #include "report/html/explanation.h"
-#include "report/html/listing.h"
 #include "report/html/pages.h"
 #include "report/regions.h"
 
@@ -10,8 +9,6 @@ void save_predictions(const Predictions& predictions, std::size_t total, const s
   Sources sources;
   for (const auto& [region, answers] : predictions.regions) {
     page.add("<h2>{}</h2>\n", title_of(region));
-    if (const auto line = sources.line(region.source_file, region.source_line); !line.empty())
-      page.add("<p><code>{}</code></p>\n", line);
     page.notes(region.notes);
     for (std::size_t i = 0; i < answers.size(); ++i) {
       const auto& [prediction, error, notes, explanation, is_simulated] = answers[i];
@@ -24,7 +21,7 @@ void save_predictions(const Predictions& predictions, std::size_t total, const s
               prediction->cycles, predictions.models[i].cpu(), to_string(prediction->bottleneck),
               to_string(prediction->mode), prediction->latency)
           .notes(notes);
-      if (explanation) page.append(explanation_figures(*explanation));
+      if (explanation) page.append(explanation_figures(*explanation, sources.quote(region.lines)));
     }
   }
   std::string subtitle;
