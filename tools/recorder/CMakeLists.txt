@@ -43,7 +43,7 @@ target_include_directories(cyclecast-recorder SYSTEM PRIVATE ${VALGRIND_INCLUDE_
 target_compile_definitions(cyclecast-recorder PRIVATE
   VGA_amd64=1 VGO_linux=1 VGP_amd64_linux=1 VGPV_amd64_linux_vanilla=1)
 target_compile_options(cyclecast-recorder PRIVATE
-  -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing
+  -O3 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing
   -fno-pie -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
 target_link_options(cyclecast-recorder PRIVATE
   -static -no-pie -nostdlib -u _start

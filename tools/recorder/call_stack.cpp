@@ -12,8 +12,6 @@ constexpr std::uint32_t sampling_period = 1009;
 /// The first function on a stack may pop a few words that it has not pushed.
 constexpr Addr slack_above_first_frame = 64;
 
-Table<Logged<log::Tally>> tallies;
-
 }  // namespace
 
 Entry CallStack::call(Piece& callee, Addr stack_pointer) {
@@ -122,7 +120,7 @@ Logged<log::Tally> CallStack::tally_of(Piece& piece) {
   // No record is shorter than two words, so the Id after a context's is free to mean "merged".
   const std::uint64_t key = pair_key(frame.context->id + frame.is_merged, id_of(piece));
   if (piece.tally_key != key) {
-    Logged<log::Tally>& tally = tallies[key];
+    Logged<log::Tally>& tally = frame.context->tallies[pair_key(piece.id, frame.is_merged)];
     if (!tally.record)
       tally = append(log::Tally{{}, frame.context->id, piece.id, 0, 0, 0, frame.is_merged});
     piece.tally_key = key;
@@ -140,11 +138,6 @@ void CallStack::refresh() {
 void CallStack::release() {
   frames_.release();
   regions_.release();
-}
-
-void forget_tallies() {
-  tallies.release();
-  forget_contexts();
 }
 
 }  // namespace cyclecast::recorder

@@ -66,7 +66,4 @@ class CallStack {
   std::uint32_t generation_ = 0;
 };
 
-/// Drops all contexts and tallies, for a new generation of the log.
-void forget_tallies();
-
 }  // namespace cyclecast::recorder

@@ -73,7 +73,7 @@ class Table {
 
   [[gnu::noinline]] void grow() {
     Table old = *this;
-    capacity_ = std::max<std::size_t>(2 * capacity_, 64);
+    capacity_ = std::max<std::size_t>(2 * capacity_, 8);
     slots_ = allocate<Slot>(capacity_);
     for (std::size_t i = 0; i < old.capacity_; ++i)
       if (old.slots_[i].key != 0) slot_of(old.slots_[i].key) = old.slots_[i];

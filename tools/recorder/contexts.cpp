@@ -68,7 +68,10 @@ Descent descend(const Context* parent, Scope scope, Priority priority) {
 }
 
 void forget_contexts() {
-  for (Context* context : contexts) VG_(free)(context);
+  for (Context* context : contexts) {
+    context->tallies.release();
+    VG_(free)(context);
+  }
   contexts.release();
   descents.release();
 }

@@ -32,6 +32,8 @@ struct Context {
   Scope scope;
   log::Id id;
   bool is_repeat;  ///< An ancestor has the same scope.
+  /// By the Id of the piece, and whether it ran merged into this context.
+  mutable Table<Logged<log::Tally>> tallies;
 };
 
 struct Descent {

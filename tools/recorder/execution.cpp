@@ -211,7 +211,7 @@ Site last_site(ThreadId thread) {
 
 void forget_counts() {
   jumps.release();
-  forget_tallies();
+  forget_contexts();
   window.drain();
 }
 

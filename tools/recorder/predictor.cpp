@@ -8,6 +8,8 @@
 // only moved therefore meets the same collisions in the tables.
 #include "predictor.h"
 
+#include <bit>
+
 namespace cyclecast::recorder {
 namespace {
 
@@ -54,18 +56,21 @@ void learn(Guess& guess, std::uint32_t target) {
 bool predict_from_path(Piece& from, std::uint32_t target) {
   std::array<TaggedGuess*, table_count> entries;
   std::array<std::uint16_t, table_count> tags;
-  Guess *best = &from.guess, *second = best;
-  int longest = -1;
+  // Which tables match is hard for the host to predict, so this loop has no branch. Bit 0 stands
+  // for the jump's own guess.
+  std::array<Guess*, table_count + 1> guesses{&from.guess};
+  unsigned matches = 1;
   for (int table = 0; table < table_count; ++table) {
     const std::uint64_t path = path_hash(0) - path_hash(path_lengths[table]) * hash_powers[table];
     const std::uint64_t hash = scatter(path * hash_base + from.serial);
     entries[table] = &guess_tables[table][hash >> (64 - index_bits)];
     tags[table] = hash >> 32;
-    if (entries[table]->tag != tags[table]) continue;
-    second = best;
-    best = &entries[table]->guess;
-    longest = table;
+    guesses[table + 1] = &entries[table]->guess;
+    matches |= unsigned{entries[table]->tag == tags[table]} << (table + 1);
   }
+  const int longest = std::bit_width(matches) - 2;
+  Guess* const best = guesses[longest + 1];
+  Guess* const second = guesses[std::bit_width((matches ^ std::bit_floor(matches)) | 1) - 1];
   // A new guess is often noise. This counts whether such guesses have lately beaten older ones.
   static int trust_in_new;
   const bool is_best_right = best->target == target, is_second_right = second->target == target;

@@ -113,6 +113,9 @@ std::vector<Compilation> read_compile_commands(const std::string& text, const st
       else if (unit)
         warn("{}: {} is left out, since it is neither C nor C++", path, unit->file);
     }
+  } catch (const Json::parse_error& error) {
+    fail("{}: not a recording or a compilation database: {}", path,
+         text.empty() ? "the file is empty" : fmt::format("invalid JSON at byte {}", error.byte));
   } catch (const Json::exception& error) {
     fail("{}: {}{}", path, number > 0 ? fmt::format("entry {}: ", number) : "", error.what());
   }

@@ -1,27 +1,10 @@
 #include "program/recording/context_json.h"
 
 #include "program/recording/json_numbers.h"
+#include "support/stored_file.h"
 
 namespace cyclecast::recording {
 namespace {
-
-Json context_json(const Context& context) {
-  Json blocks = Json::array(), events = Json::array();
-  for (const auto& [block, count] : context.blocks) {
-    blocks.push_back(block);
-    blocks.push_back(count);
-  }
-  for (const auto& [block, of_block] : context.events)
-    for (std::size_t event = 0; event < event_names.size(); ++event) {
-      if (of_block.counts[event] == 0) continue;
-      events.push_back(block);
-      events.push_back(event);
-      events.push_back(of_block.counts[event]);
-    }
-  return Json::array({context.parent ? Json(*context.parent) : Json(), context.function,
-                      context.region, context.calls, context.nested_calls, context.is_merged,
-                      std::move(blocks), std::move(events)});
-}
 
 Context read_context(const Json& json, std::size_t position, const flow::Module& code) {
   Context context;
@@ -48,10 +31,23 @@ Context read_context(const Json& json, std::size_t position, const flow::Module&
 
 }  // namespace
 
-Json contexts_json(std::span<const Context> contexts) {
-  Json list = Json::array();
-  for (const Context& context : contexts) list.push_back(context_json(context));
-  return list;
+void append_context(const Context& context, std::string& text) {
+  ArrayWriter out(text);
+  out.open();
+  out.add_json(context.parent ? std::to_string(*context.parent) : "null");
+  out.add(context.function);
+  out.add_json(context.region.empty() ? R"("")" : json_text(context.region));
+  out.add(context.calls, context.nested_calls);
+  out.add_json(context.is_merged ? "true" : "false");
+  out.open();
+  for (const auto& [block, count] : context.blocks) out.add(block, count);
+  out.close();
+  out.open();
+  for (const auto& [block, events] : context.events)
+    for (std::size_t event = 0; event < event_names.size(); ++event)
+      if (events.counts[event] != 0) out.add(block, event, events.counts[event]);
+  out.close();
+  out.close();
 }
 
 std::vector<Context> read_contexts(const Json& list, const flow::Module& code) {

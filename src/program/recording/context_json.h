@@ -6,7 +6,7 @@
 
 namespace cyclecast::recording {
 
-Json contexts_json(std::span<const Context> contexts);
+void append_context(const Context& context, std::string& text);
 
 /// Throws Failure if an index is out of range, and the JSON library's errors for a wrong type.
 std::vector<Context> read_contexts(const Json& list, const flow::Module& code);

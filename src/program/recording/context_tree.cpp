@@ -3,10 +3,17 @@
 // become its children.
 #include "program/recording/context_tree.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace cyclecast::recording {
 namespace {
+
+struct BlockEvent {
+  flow::BlockIndex block;
+  Event event;
+  std::uint64_t count;
+};
 
 struct ContextNode {
   struct Key {
@@ -25,8 +32,9 @@ struct ContextNode {
 
   std::optional<std::uint32_t> function;  ///< The node above all roots has none.
   std::uint64_t calls = 0, nested_calls = 0;
-  std::map<flow::BlockIndex, std::uint64_t> blocks;
-  std::map<std::pair<flow::BlockIndex, Event>, std::uint64_t> events;
+  // A block can come up many times in each, in any order.
+  std::vector<Context::BlockCount> blocks;
+  std::vector<BlockEvent> events;
   std::map<Key, ContextNode> children;
 };
 
@@ -41,17 +49,23 @@ std::vector<ContextNode*> nodes_of_scopes(const Counts& counts,
   return nodes;
 }
 
-void list_children(const ContextNode& parent, std::optional<std::uint32_t> position,
+/// Blocks must come in rising order.
+template <class Entry>
+Entry& entry_for(flow::BlockIndex block, std::vector<Entry>& list) {
+  if (list.empty() || list.back().block != block) list.push_back({block, {}});
+  return list.back();
+}
+
+void list_children(ContextNode& parent, std::optional<std::uint32_t> position,
                    std::vector<Context>& list) {
-  for (const auto& [key, node] : parent.children) {
+  for (auto& [key, node] : parent.children) {
     Context context{position,   key.function,      key.region,
                     node.calls, node.nested_calls, key.is_merged};
-    for (const auto& [block, count] : node.blocks) context.blocks.push_back({block, count});
-    for (const auto& [place, count] : node.events) {
-      if (context.events.empty() || context.events.back().block != place.first)
-        context.events.push_back({place.first});
-      context.events.back().events[place.second] = count;
-    }
+    std::ranges::sort(node.blocks, {}, &Context::BlockCount::block);
+    for (const auto& [block, count] : node.blocks) entry_for(block, context.blocks).count += count;
+    std::ranges::sort(node.events, {}, &BlockEvent::block);
+    for (const auto& [block, event, count] : node.events)
+      entry_for(block, context.events).events[event] += count;
     list.push_back(std::move(context));
     list_children(node, list.size() - 1, list);
   }
@@ -75,13 +89,14 @@ std::vector<Context> context_tree(const Counts& counts, std::span<const PieceLay
     entered.nested_calls += tally.nested_calls;
     for (const Position& position : layout.instructions | std::views::values)
       if (position.instruction == 0)
-        node_of(tally, position.function).blocks[position.block] += tally.count;
+        node_of(tally, position.function).blocks.push_back({position.block, tally.count});
   }
   for (const Counts::EventCount& counted : counts.events) {
     const Counts::Tally& tally = counts.tallies[counted.tally];
     for (const auto& [offset, position] : layouts[tally.piece].instructions)
       if (offset == counted.offset)
-        node_of(tally, position.function).events[{position.block, counted.event}] += counted.count;
+        node_of(tally, position.function)
+            .events.push_back({position.block, counted.event, counted.count});
   }
   std::vector<Context> list;
   list_children(top, std::nullopt, list);

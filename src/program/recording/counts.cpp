@@ -1,7 +1,6 @@
 #include "program/recording/counts.h"
 
 #include <cstring>
-#include <unordered_map>
 
 #include "support/error.h"
 
@@ -14,19 +13,24 @@ class LogReader {
 
   void read(std::string_view contents, const log::Header& header) {
     require(header.begin <= header.end && header.end <= contents.size());
+    known_.resize(header.end / log::word_size + 1);
     for (std::uint64_t offset = header.begin; offset < header.end; offset += record_.size()) {
       record_ = contents.substr(offset, header.end - offset);
       const auto head = members<log::Record>();
       require(head.size >= sizeof head && head.size <= record_.size());
       record_ = record_.substr(0, head.size);
       const log::Id id = offset / log::word_size;
-      read_record(head.kind, id);
-      if (id == header.unrunnable) counts_.unrunnable = counts_.pieces[find(pieces_, id)];
+      known_[id] = {head.kind, read_record(head.kind)};
+      if (id == header.unrunnable) counts_.unrunnable = counts_.pieces[find<log::Code>(id)];
     }
   }
 
  private:
-  using Positions = std::unordered_map<log::Id, std::uint32_t>;
+  /// What became of the record with some Id: its position in the list of its kind.
+  struct Known {
+    log::Kind kind = log::Kind::padding;
+    std::uint32_t position = 0;
+  };
 
   void require(bool holds) const {
     if (!holds) fail("{}: the recorder's log is damaged", path_);
@@ -45,11 +49,10 @@ class LogReader {
     return record_.substr(sizeof record, record.text_size);
   }
 
-  template <class Value>
-  const Value& find(const std::unordered_map<log::Id, Value>& earlier, log::Id id) const {
-    const auto found = earlier.find(id);
-    require(found != earlier.end());
-    return found->second;
+  template <class Record>
+  std::uint32_t find(log::Id id) const {
+    require(id < known_.size() && known_[id].kind == Record::tag);
+    return known_[id].position;
   }
 
   template <class Item>
@@ -62,54 +65,59 @@ class LogReader {
 
   std::uint32_t add(const log::Code& code) {
     const ByteView bytes = as_bytes(text_of(code));
-    return intern(Piece{find(objects_, code.object), code.offset, {bytes.begin(), bytes.end()}},
+    return intern(Piece{code.object == 0 ? "" : objects_[find<log::Object>(code.object)],
+                        code.offset,
+                        {bytes.begin(), bytes.end()}},
                   counts_.known_pieces_, counts_.pieces);
   }
 
   std::uint32_t add(const log::Context& context) {
     Counts::Scope scope{.region = std::string(text_of(context))};
-    if (context.parent != 0) scope.parent = find(scopes_, context.parent);
-    if (scope.region.empty()) scope.entry = find(pieces_, context.entry);
+    if (context.parent != 0) scope.parent = find<log::Context>(context.parent);
+    if (scope.region.empty()) scope.entry = find<log::Code>(context.entry);
     return intern(std::move(scope), counts_.known_scopes_, counts_.scopes);
   }
 
   std::uint32_t add(const log::Tally& tally) {
-    counts_.tallies.push_back({find(scopes_, tally.context), find(pieces_, tally.code), tally.count,
-                               tally.calls, tally.nested_calls, tally.is_merged});
+    counts_.tallies.push_back({find<log::Context>(tally.context), find<log::Code>(tally.code),
+                               tally.count, tally.calls, tally.nested_calls, tally.is_merged});
     return counts_.tallies.size() - 1;
   }
 
   void add(const log::EventCount& counted) {
     require(std::size_t(counted.event) < event_names.size());
     counts_.events.push_back(
-        {find(tallies_, counted.tally), counted.offset, counted.event, counted.count});
+        {find<log::Tally>(counted.tally), counted.offset, counted.event, counted.count});
   }
 
   void add(const log::Jump& jump) {
-    counts_.jumps[{find(pieces_, jump.from), find(pieces_, jump.to)}] += jump.count;
+    counts_.jumps[{find<log::Code>(jump.from), find<log::Code>(jump.to)}] += jump.count;
   }
 
-  void read_record(log::Kind kind, log::Id id) {
+  /// Returns the record's position in its list, if others can refer to it.
+  std::uint32_t read_record(log::Kind kind) {
     switch (kind) {
-      case log::Kind::padding: break;
-      case log::Kind::object: objects_.emplace(id, text_of(members<log::Object>())); break;
-      case log::Kind::code: pieces_.emplace(id, add(members<log::Code>())); break;
-      case log::Kind::context: scopes_.emplace(id, add(members<log::Context>())); break;
-      case log::Kind::tally: tallies_.emplace(id, add(members<log::Tally>())); break;
+      case log::Kind::object:
+        objects_.emplace_back(text_of(members<log::Object>()));
+        return objects_.size() - 1;
+      case log::Kind::code: return add(members<log::Code>());
+      case log::Kind::context: return add(members<log::Context>());
+      case log::Kind::tally: return add(members<log::Tally>());
       case log::Kind::event: add(members<log::EventCount>()); break;
       case log::Kind::jump: add(members<log::Jump>()); break;
       case log::Kind::stray_end:
         counts_.stray_ends.emplace(text_of(members<log::StrayEnd>()));
         break;
-      default: require(false);
+      default: require(kind == log::Kind::padding);
     }
+    return 0;
   }
 
   Counts& counts_;
   const std::string& path_;
   std::string_view record_;
-  std::unordered_map<log::Id, std::string> objects_{{0, ""}};
-  Positions pieces_, scopes_, tallies_;
+  std::vector<std::string> objects_;
+  std::vector<Known> known_;  ///< By Id.
 };
 
 std::optional<log::Header> header_of(std::string_view contents, const std::string& path) {

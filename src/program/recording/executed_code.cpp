@@ -33,8 +33,9 @@ struct Executions {
 std::vector<Executions> executions_of_pieces(const Counts& counts) {
   std::vector<Executions> sums(counts.pieces.size());
   for (const Counts::Tally& tally : counts.tallies) {
+    const std::uint32_t scope = 2 * tally.scope + tally.is_merged;
     const std::uint64_t weight =
-        llvm::xxh3_64bits(std::to_string(2 * tally.scope + tally.is_merged));
+        llvm::xxh3_64bits({reinterpret_cast<const std::uint8_t*>(&scope), sizeof scope});
     sums[tally.piece].add({tally.count, tally.count * weight});
   }
   return sums;

@@ -9,6 +9,7 @@
 
 #include <llvm/Support/xxhash.h>
 
+#include <cstring>
 #include <set>
 
 #include "x86/zydis.h"
@@ -56,66 +57,90 @@ void append_unlinked(ByteView bytes, const ZydisDecodedInstruction& instruction,
     std::fill_n(start + raw.imm[0].offset, raw.imm[0].size / 8, 0);
 }
 
-struct FunctionScan {
-  ByteView code;
-  bool has_run;
-  const char* extension = nullptr;
-  std::vector<std::uint64_t> callees;
-};
-using FunctionScans = std::map<std::uint64_t, FunctionScan>;  ///< By their starts.
-
-FunctionScans scan_functions(MappedObject& file, const std::function<bool(Address)>& has_run) {
-  FunctionScans scans;
-  for (const auto& [start, code] : file.code.functions()) {
-    FunctionScan& scan = scans[start] = {code, has_run({&file, start})};
-    for_each_instruction(
-        start, code, [&](std::uint64_t address, ByteView, const auto& instruction) {
-          if (const auto& target = instruction.raw.imm[0]; target.is_relative && target.size == 32)
-            if (const std::uint64_t callee = address + instruction.length + target.value.s;
-                callee - start >= code.size())
-              scan.callees.push_back(callee);
-          if (!scan.extension && hidden_extension(instruction) && !has_run({&file, address}))
-            scan.extension = hidden_extension(instruction);
-        });
-  }
-  return scans;
+/// Decoding all of a large library takes seconds. This rules out most functions by their bytes.
+bool may_have_hidden_instruction(ByteView code) {
+  const auto has = [&](std::uint8_t first, const auto& fits) {
+    const std::string_view text(reinterpret_cast<const char*>(code.data()), code.size());
+    for (std::size_t at = text.find(char(first)); at != text.npos && at + 3 < text.size();
+         at = text.find(char(first), at + 1))
+      if (fits(code[at + 1], code[at + 2])) return true;
+    return false;
+  };
+  const auto is_evex = [](int one, int two) { return (one & 7) != 0 && !(one & 8) && (two & 4); };
+  // The other extensions are in the opcode maps 0f38 and 0f3a: with VEX, or else from c8 on.
+  const auto is_vex = [](int one, int) { return (one & 0x1e) == 2; };
+  const auto is_legacy = [](int one, int two) {
+    return (one == 0x38 || one == 0x3a) && two >= 0xc8;
+  };
+  return has(0x62, is_evex) || has(0xc4, is_vex) || has(0x0f, is_legacy);
 }
 
-void mark_callers_and_helpers(FunctionScans& scans, const ObjectCode& object) {
-  std::map<std::uint64_t, const char*> kernels, neighbours;
-  for (const auto& [start, scan] : scans)
-    if (scan.extension && !scan.has_run) kernels[start] = scan.extension;
-  for (const auto& [start, extension] : kernels)
-    for (const std::uint64_t callee : scans[start].callees)
-      if (!object.is_stub(callee)) neighbours[callee] = extension;
-  for (const auto& [start, scan] : scans)
+/// Visits the target of each direct call and long jump. It does not decode, so it also visits some
+/// numbers that are neither, but these are hardly ever the start of a function.
+void for_each_callee(std::uint64_t start, ByteView code, const auto& visit) {
+  constexpr std::size_t length = 5;
+  for (std::size_t at = 0; at + length <= code.size(); ++at) {
+    if (code[at] != 0xe8 && code[at] != 0xe9) continue;
+    std::int32_t distance = 0;
+    std::memcpy(&distance, &code[at + 1], sizeof distance);
+    if (const std::uint64_t offset = at + length + distance; offset >= code.size())
+      visit(start + offset);
+  }
+}
+
+using Functions = std::vector<std::pair<std::uint64_t, ByteView>>;
+/// The extension that each function needs, by its start.
+using Extensions = std::unordered_map<std::uint64_t, const char*>;
+
+/// Finds the callers of the kernels, and the helpers that only kernels call.
+Extensions neighbours_of(const Extensions& kernels, const Functions& functions) {
+  Extensions helpers, callers;
+  if (kernels.empty()) return {};
+  for (const auto& [start, code] : functions)
+    if (const auto kernel = kernels.find(start); kernel != kernels.end())
+      for_each_callee(start, code, [&](std::uint64_t callee) { helpers[callee] = kernel->second; });
+  for (const auto& [start, code] : functions)
     if (!kernels.contains(start))
-      for (const std::uint64_t callee : scan.callees) neighbours.erase(callee);
-  for (const auto& [start, scan] : scans)
-    for (const std::uint64_t callee : scan.callees)
-      if (kernels.contains(callee)) neighbours[start] = kernels[callee];
-  for (auto& [start, scan] : scans)
-    if (!scan.has_run && !scan.extension && neighbours.contains(start))
-      scan.extension = neighbours[start];
+      for_each_callee(start, code, [&](std::uint64_t callee) {
+        helpers.erase(callee);
+        if (kernels.contains(callee)) callers[start] = kernels.at(callee);
+      });
+  callers.merge(helpers);
+  return callers;
+}
+
+std::uint64_t digest_of(ByteView code, bool is_whole, const ObjectCode& object) {
+  Bytes unlinked;
+  for_each_instruction(0, code, [&](auto, ByteView bytes, const auto& instruction) {
+    if (is_whole || hidden_extension(instruction))
+      append_unlinked(bytes, instruction, object, unlinked);
+  });
+  // Other programs that read JSON keep only 53 bits of a number.
+  return llvm::xxh3_64bits(unlinked) >> 11;
 }
 
 }  // namespace
 
 void add_hidden_code(MappedObject& file, const std::function<bool(Address)>& has_run,
                      std::vector<HiddenCode>& found) {
-  FunctionScans scans = scan_functions(file, has_run);
-  mark_callers_and_helpers(scans, file.code);
-  for (const auto& [start, scan] : scans) {
-    if (!scan.extension) continue;
-    Bytes unlinked;
-    for_each_instruction(start, scan.code, [&](auto, ByteView bytes, const auto& instruction) {
-      if (!scan.has_run || hidden_extension(instruction))
-        append_unlinked(bytes, instruction, file.code, unlinked);
-    });
-    // Other programs that read JSON keep only 53 bits of a number.
-    const std::uint64_t digest = llvm::xxh3_64bits(unlinked) >> 11;
-    found.push_back({file.path, file.name_function_at(start), scan.extension, digest});
+  const Functions functions = file.code.functions();
+  Extensions hidden, kernels;
+  for (const auto& [start, code] : functions) {
+    if (!may_have_hidden_instruction(code)) continue;
+    for_each_instruction(start, code,
+                         [&](std::uint64_t address, ByteView, const auto& instruction) {
+                           if (const char* extension = hidden_extension(instruction);
+                               extension && !has_run({&file, address}))
+                             hidden.try_emplace(start, extension);
+                         });
+    if (hidden.contains(start) && !has_run({&file, start})) kernels[start] = hidden[start];
   }
+  for (const auto& [start, extension] : neighbours_of(kernels, functions))
+    if (!has_run({&file, start}) && !file.code.is_stub(start)) hidden.try_emplace(start, extension);
+  for (const auto& [start, code] : functions)
+    if (hidden.contains(start))
+      found.push_back({file.path, file.name_function_at(start), hidden[start],
+                       digest_of(code, !has_run({&file, start}), file.code)});
 }
 
 std::vector<HiddenCode> changed_hidden_code(const Recording& before, const Recording& after) {

@@ -11,18 +11,46 @@ namespace {
 
 constexpr StoredFormat recording_format{"cyclecast-recording", 2};
 
-Json block_json(const flow::Block& block, const std::vector<flow::Edge>& leaving) {
-  const auto whole = [](double count) { return static_cast<std::uint64_t>(count); };
-  Json edges = Json::array(), calls = Json::array(), lines = Json::array();
-  for (const flow::Edge& edge : leaving) edges.push_back({edge.target, whole(edge.count)});
+void add_block(const flow::Block& block, const std::vector<flow::Edge>& leaving, ArrayWriter& out) {
+  out.open();
+  out.add(block.address, block.count);
+  out.add_json('"' + to_hex(block.code) + '"');
+  out.open();
+  for (const flow::Edge& edge : leaving) out.add_array(edge.target, edge.count);
+  out.close();
+  out.open();
   for (const flow::Call& call : block.calls)
-    calls.push_back({call.instruction, *call.callee, whole(call.count)});
-  for (const flow::PlacedInstruction& instruction : block.instructions) {
-    lines.push_back(instruction.place.file);
-    lines.push_back(instruction.place.line);
+    out.add_array(call.instruction, *call.callee, call.count);
+  out.close();
+  out.open();
+  for (const flow::PlacedInstruction& instruction : block.instructions)
+    out.add(instruction.place.file, instruction.place.line);
+  out.close();
+  out.add(block.string_elements);
+  out.close();
+}
+
+void append_function(const flow::Function& function, std::size_t object, std::string& text) {
+  text += fmt::format(R"({{"symbol":{},"object":{},"blocks":)", json_text(function.symbol), object);
+  ArrayWriter out(text);
+  out.open();
+  for (flow::BlockIndex block = 0; block < function.blocks.size(); ++block)
+    add_block(function.blocks[block], function.graph.edges(block), out);
+  out.close();
+  text += '}';
+}
+
+/// Adds a last member to the text of a stored file, with a line for each item.
+void append_list(std::string_view name, const auto& items, const auto& append, std::string& text) {
+  constexpr std::string_view ending = "\n}\n";
+  text.resize(text.size() - ending.size());
+  text += fmt::format(",\n \"{}\": [", name);
+  for (const auto& item : items) {
+    text += &item == items.data() ? "\n  " : ",\n  ";
+    append(item, text);
   }
-  return Json::array({block.address, whole(block.count), to_hex(block.code), std::move(edges),
-                      std::move(calls), std::move(lines), whole(block.string_elements)});
+  text += "\n ]";
+  text += ending;
 }
 
 /// `code` must already have its source files, and the symbols of all its functions.
@@ -159,32 +187,29 @@ Recording read_recording(std::string_view contents, const std::string& path) {
 }
 
 std::string recording_text(const Recording& recording) {
-  Json functions = Json::array();
   std::vector<std::string> objects;
-  for (const flow::Function& function : recording.code.functions) {
-    if (objects.empty() || objects.back() != function.object) objects.push_back(function.object);
-    Json json = {{"symbol", function.symbol}, {"object", objects.size() - 1}};
-    Json& blocks = json["blocks"];
-    for (flow::BlockIndex block = 0; block < function.blocks.size(); ++block)
-      blocks.push_back(block_json(function.blocks[block], function.graph.edges(block)));
-    functions.push_back(std::move(json));
-  }
+  std::map<std::string_view, std::size_t> object_positions;
+  for (const flow::Function& function : recording.code.functions)
+    if (object_positions.try_emplace(function.object, objects.size()).second)
+      objects.push_back(function.object);
   Json hidden = Json::array();
   for (const HiddenCode& code : recording.hidden_code)
     hidden.push_back(Json::array({code.object, code.symbol, code.extension, code.digest}));
-  Json body = {{"command", recording.command},
-               {"exit_status", recording.exit_status},
-               {"gaps", recording.gaps},
-               {"objects", objects},
-               {"source_files", recording.code.source_files},
-               {"unread_instructions", recording.unread_instructions},
-               {"events", event_names},
-               {"hidden_code", std::move(hidden)},
-               {"functions", nullptr},
-               {"contexts", nullptr}};
-  body["functions"] = std::move(functions);
-  body["contexts"] = contexts_json(recording.contexts);
-  return stored_text(recording_format, body);
+  const Json body = {{"command", recording.command},
+                     {"exit_status", recording.exit_status},
+                     {"gaps", recording.gaps},
+                     {"objects", objects},
+                     {"source_files", recording.code.source_files},
+                     {"unread_instructions", recording.unread_instructions},
+                     {"events", event_names},
+                     {"hidden_code", std::move(hidden)}};
+  std::string text = stored_text(recording_format, body);
+  const auto append_with_object = [&](const flow::Function& function, std::string& to) {
+    append_function(function, object_positions[function.object], to);
+  };
+  append_list("functions", recording.code.functions, append_with_object, text);
+  append_list("contexts", recording.contexts, append_context, text);
+  return text;
 }
 
 std::vector<std::map<flow::BlockIndex, Events>> events_by_block(const Recording& recording) {

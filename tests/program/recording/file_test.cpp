@@ -53,5 +53,10 @@ TEST(RecordingFile, ADamagedOrEmptyOneIsRefusedInPlainWords) {
                 HasSubstr(cause));
 }
 
+TEST_F(Record, AnEmptyFileIsNotTakenForARecording) {
+  EXPECT_THAT(run(": >run.json; cyclecast estimate run.json").err,
+              HasSubstr("run.json: not a recording or a compilation database: the file is empty"));
+}
+
 }  // namespace
 }  // namespace cyclecast::testing
