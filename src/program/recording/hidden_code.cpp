@@ -57,22 +57,31 @@ void append_unlinked(ByteView bytes, const ZydisDecodedInstruction& instruction,
     std::fill_n(start + raw.imm[0].offset, raw.imm[0].size / 8, 0);
 }
 
+/// Whether `fits` holds for the code from some place that has this byte.
+bool occurs(std::uint8_t first, ByteView code, const auto& fits) {
+  const std::string_view text(reinterpret_cast<const char*>(code.data()), code.size());
+  constexpr std::size_t shortest = 4;
+  for (std::size_t at = 0; (at = text.find(char(first), at)) != text.npos; ++at)
+    if (at + shortest <= code.size() && fits(code.subspan(at))) return true;
+  return false;
+}
+
 /// Decoding all of a large library takes seconds. This rules out most functions by their bytes.
 bool may_have_hidden_instruction(ByteView code) {
-  const auto has = [&](std::uint8_t first, const auto& fits) {
-    const std::string_view text(reinterpret_cast<const char*>(code.data()), code.size());
-    for (std::size_t at = text.find(char(first)); at != text.npos && at + 3 < text.size();
-         at = text.find(char(first), at + 1))
-      if (fits(code[at + 1], code[at + 2])) return true;
-    return false;
+  const auto is_hidden = [](ByteView from) {
+    ZydisDecodedInstruction instruction;
+    return ZYAN_SUCCESS(x86::decode_without_operands(from, instruction)) &&
+           hidden_extension(instruction);
   };
-  const auto is_evex = [](int one, int two) { return (one & 7) != 0 && !(one & 8) && (two & 4); };
-  // The other extensions are in the opcode maps 0f38 and 0f3a: with VEX, or else from c8 on.
-  const auto is_vex = [](int one, int) { return (one & 0x1e) == 2; };
-  const auto is_legacy = [](int one, int two) {
-    return (one == 0x38 || one == 0x3a) && two >= 0xc8;
+  // Those with neither EVEX nor VEX are in the opcode maps 0f38 and 0f3a, from c8 on.
+  const auto is_late_opcode = [](ByteView from) {
+    return (from[1] == 0x38 || from[1] == 0x3a) && from[2] >= 0xc8;
   };
-  return has(0x62, is_evex) || has(0xc4, is_vex) || has(0x0f, is_legacy);
+  const auto is_hidden_vex = [&](ByteView from) {
+    return (from[1] & 0x1e) == 2 && is_hidden(from);
+  };
+  return occurs(0x62, code, is_hidden) || occurs(0xc4, code, is_hidden_vex) ||
+         occurs(0x0f, code, is_late_opcode);
 }
 
 /// Visits the target of each direct call and long jump. It does not decode, so it also visits some

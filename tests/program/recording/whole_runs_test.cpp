@@ -84,6 +84,21 @@ TEST_F(Record, NoticesAChangeAroundAHiddenKernelButNotInOtherIdleCode) {
   EXPECT_THAT(names, ::testing::UnorderedElementsAre("helper", "driver"));
 }
 
+TEST_F(Record, FindsEachHiddenExtension) {
+  const recording::Recording recorded = record_source(R"(
+    void adx(void) { __asm__("adcx %rax, %rdx"); }
+    void gfni(void) { __asm__("gf2p8affineqb $0, %xmm0, %xmm1"); }
+    void vaes(void) { __asm__("vaesenc %ymm0, %ymm1, %ymm2"); }
+    void clmul(void) { __asm__("vpclmulqdq $0, %ymm0, %ymm1, %ymm2"); }
+    void aes(void) { __asm__("aesenc %xmm0, %xmm1; vaesenc %xmm0, %xmm1, %xmm2"); }
+    int main(void) {})");
+  std::vector<std::string> found;
+  for (const recording::HiddenCode& code : recorded.hidden_code)
+    if (code.object.ends_with("a.out")) found.push_back(code.symbol + " " + code.extension);
+  EXPECT_THAT(found, ::testing::UnorderedElementsAre("adx ADX", "gfni GFNI", "vaes VAES",
+                                                     "clmul VPCLMULQDQ"));
+}
+
 TEST_F(Record, AThreadThatWaitsForAnotherHardlySpins) {
   compile("-fopenmp " + case_path("runs/omp.c"));
   const recording::Recording recorded = record();
