@@ -60,6 +60,7 @@ if(CYCLECAST_PLUGIN OR CYCLECAST_TRAINING)
   add_subdirectory(src/learn/trees)
   add_subdirectory(src/branch)
   add_subdirectory(src/branch/loop_metadata)
+  add_subdirectory(src/branch/repair)
   add_subdirectory(tools/plugin)
 endif()
 

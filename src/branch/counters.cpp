@@ -182,6 +182,10 @@ void count_outcomes(Instruction& site, GlobalVariable* counters, uint64_t first)
 
 }  // namespace
 
+Error store_module(const Module& module, StringRef folder) {
+  return store_bitcode(bitcode_of(module), folder).takeError();
+}
+
 Error insert_counters(Module& module, StringRef folder, bool count_unoptimized) {
   const std::vector<Instruction*> sites = sites_of(module);
   if (sites.empty()) return Error::success();

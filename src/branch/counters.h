@@ -5,6 +5,9 @@
 
 namespace cyclecast::branch {
 
+/// Stores the module as FOLDER/HASH.bc.
+llvm::Error store_module(const llvm::Module& module, llvm::StringRef folder);
+
 /// Stores the module as FOLDER/HASH.bc, then makes it count its outcomes in FOLDER/HASH.counts.
 /// `optnone` functions count only if `count_unoptimized`. On failure the module is unchanged.
 llvm::Error insert_counters(llvm::Module& module, llvm::StringRef folder, bool count_unoptimized);

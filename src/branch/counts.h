@@ -1,5 +1,5 @@
 // The files of a collected folder. A module is stored as HASH.bc, and has its counts in
-// HASH.counts and in any HASH.LABEL.counts that were set aside.
+// HASH.counts and in any HASH.LABEL.counts that were kept from earlier runs.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -87,10 +87,11 @@ void describe_switch(SwitchInst& instruction, Branch& branch, Row& row, Take tak
         .targets = described});
 }
 
-void describe(Module& module, Row& row, Take take) {
+void describe(Module& module, Row& row, Take take, FunctionFilter only = {}) {
   const ModuleFacts module_facts(module);
   const Peers peers(module, module_facts);
   for (Function& function : module) {
+    if (only && !only(function)) continue;
     const std::vector<Instruction*> sites = sites_of(function);
     if (sites.empty()) continue;
     const FunctionFacts facts(function, module_facts);
@@ -131,9 +132,9 @@ const std::vector<std::string>& feature_names() {
   return names;
 }
 
-void describe_sites(Module& module, Take take) {
+void describe_sites(Module& module, Take take, FunctionFilter only) {
   Row row;
-  describe(module, row, take);
+  describe(module, row, take, only);
 }
 
 }  // namespace cyclecast::branch

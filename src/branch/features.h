@@ -13,6 +13,7 @@
 
 namespace llvm {
 class BasicBlock;
+class Function;
 class Instruction;
 class Module;
 }  // namespace llvm
@@ -54,7 +55,11 @@ struct DescribedSite {
   }
 };
 
+/// Chooses some of a module's functions. An empty filter chooses all of them.
+using FunctionFilter = llvm::function_ref<bool(llvm::Function&)>;
+
 /// Calls `take` on each site in order. It may change metadata, and nothing else.
-void describe_sites(llvm::Module& module, llvm::function_ref<void(const DescribedSite&)> take);
+void describe_sites(llvm::Module& module, llvm::function_ref<void(const DescribedSite&)> take,
+                    FunctionFilter only = {});
 
 }  // namespace cyclecast::branch

@@ -21,7 +21,9 @@ namespace {
 using namespace llvm;
 
 constexpr const char* format_name = "cyclecast-branch-model";
-constexpr int format_version = 2;
+constexpr int format_version = 3;
+/// A model without saved counts is written in this version, which older releases can read.
+constexpr int version_without_saved_counts = 2;
 
 /// The roots follow this, and the nodes follow them.
 struct TreeHeader {
@@ -89,19 +91,23 @@ Expected<trees::Ensemble> read_ensemble(std::string_view bytes,
 std::string model_bytes(const ModelFile& model, json::Value training) {
   json::Array names;
   for (const std::uint16_t feature : model.features) names.push_back(feature_names()[feature]);
+  const std::string body = std::string(model.payload).append(model.saved_counts);
   std::string bytes;
   raw_string_ostream stream(bytes);
   json::OStream header(stream);
   header.object([&] {
     header.attribute("format", format_name);
-    header.attribute("version", format_version);
+    header.attribute("version",
+                     model.saved_counts.empty() ? version_without_saved_counts : format_version);
     header.attribute("written_by", "cyclecast " CYCLECAST_VERSION);
     header.attribute("kind", model.kind);
-    header.attribute("checksum", checksum(model.payload));
+    header.attribute("checksum", checksum(body));
+    if (!model.saved_counts.empty())
+      header.attribute("saved_counts_bytes", model.saved_counts.size());
     header.attribute("training", training);
     header.attribute("features", std::move(names));
   });
-  stream << '\n' << model.payload;
+  stream << '\n' << body;
   return bytes;
 }
 
@@ -119,7 +125,10 @@ Expected<ModelFile> parse_model(std::string_view bytes) {
     return createStringError("format version " + Twine(*version) +
                              " is newer than this cyclecast reads; upgrade cyclecast");
 
-  ModelFile model{.payload = payload};
+  const std::uint64_t saved_bytes = header->getInteger("saved_counts_bytes").value_or(0);
+  if (saved_bytes > payload.size()) return damaged("its size is wrong");
+  ModelFile model{.payload = payload.drop_back(saved_bytes),
+                  .saved_counts = payload.take_back(saved_bytes)};
   std::vector<std::string> names;
   json::Path::Root root;
   json::ObjectMapper mapper(*parsed, root);

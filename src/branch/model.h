@@ -14,6 +14,8 @@ struct ModelFile {
   /// For each feature that the model reads, its place in feature_names().
   std::vector<std::uint16_t> features;
   std::string_view payload;  ///< Not owned.
+  /// The counts of the PGO profile that the model was trained on, if any. Not owned.
+  std::string_view saved_counts;
 };
 
 /// `training` says how the model was made.

@@ -33,14 +33,18 @@ const BranchInst* conditional_branch(const BasicBlock& block) {
   return branch && branch->isConditional() ? branch : nullptr;
 }
 
-bool has_profiling(const Module& module) {
+bool is_instrumented(const Module& module) {
   const auto is_instrumentation = [](const GlobalValue& global) {
     const StringRef name = global.getName();
     return name.starts_with("llvm.instrprof.") || name.starts_with("__profc_") ||
            name.starts_with("__llvm_gcov_ctr");
   };
+  return any_of(module.global_values(), is_instrumentation);
+}
+
+bool has_profiling(const Module& module) {
   return module.getProfileSummary(/*IsCS=*/false) || module.getProfileSummary(/*IsCS=*/true) ||
-         any_of(module.global_values(), is_instrumentation);
+         is_instrumented(module);
 }
 
 }  // namespace cyclecast::branch

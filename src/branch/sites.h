@@ -19,6 +19,9 @@ std::vector<llvm::Instruction*> sites_of(llvm::Module& module);
 /// The conditional branch that ends the block, or null.
 const llvm::BranchInst* conditional_branch(const llvm::BasicBlock& block);
 
+/// Whether the module has the counters of PGO or of coverage.
+bool is_instrumented(const llvm::Module& module);
+
 /// Whether the module holds a profile, or the instrumentation that makes one.
 bool has_profiling(const llvm::Module& module);
 

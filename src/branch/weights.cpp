@@ -97,7 +97,7 @@ std::optional<float> hinted_probability(const DescribedSite& site) {
   return std::nullopt;
 }
 
-void write_weights(Module& module, const WeightSources& sources) {
+void write_weights(Module& module, const WeightSources& sources, FunctionFilter only) {
   LLVMContext& context = module.getContext();
   const bool remarks = context.getLLVMRemarkStreamer() ||
                        context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(pass_name);
@@ -107,7 +107,7 @@ void write_weights(Module& module, const WeightSources& sources) {
            sources.skipped->match(
                (function.getName() + "#" + Twine(sites_seen[&function]++)).str());
   };
-  describe_sites(module, [&](const DescribedSite& site) {
+  const auto write = [&](const DescribedSite& site) {
     const Function& function = *site.instruction.getFunction();
     if (is_skipped(function) || function.hasOptNone() ||
         function.hasFnAttribute(Attribute::Naked) || hinted_probability(site))
@@ -118,7 +118,8 @@ void write_weights(Module& module, const WeightSources& sources) {
     for (double& share : shares) share /= sum;
     set_weights(site.instruction, shares);
     if (remarks) remark(site, shares);
-  });
+  };
+  describe_sites(module, write, only);
 }
 
 }  // namespace cyclecast::branch

@@ -12,6 +12,6 @@ namespace cyclecast::branch {
 std::optional<float> hinted_probability(const DescribedSite& site);
 
 /// Leaves alone a site with a hint, and `optnone` and `naked` functions.
-void write_weights(llvm::Module& module, const WeightSources& sources);
+void write_weights(llvm::Module& module, const WeightSources& sources, FunctionFilter only = {});
 
 }  // namespace cyclecast::branch

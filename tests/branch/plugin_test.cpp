@@ -161,7 +161,7 @@ TEST(Plugin, OnlyAFunctionWithPredictionsIsTrustedLikeAProfile) {
   EXPECT_EQ(counts("__builtin_expect(!p, 0)"), "0\n");
 }
 
-TEST(Plugin, WritesNothingWhenAProfileIsMadeOrUsed) {
+TEST(Plugin, WritesNothingWhenAProfileIsMadeOrAFreshOneIsUsed) {
   run(R"(C='clang-22 -O2 tests/cases/branch_setjmp.c'
       same() { $C "$@" -S -emit-llvm -o $T/plain.ll; $C "$@" $F -S -emit-llvm -o - | cmp - $T/plain.ll; }
       for kind in profile profile-instr; do

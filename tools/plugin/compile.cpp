@@ -6,6 +6,7 @@
 #include "branch/loop_metadata/stand_in_lines.h"
 #include "branch/sites.h"
 #include "branch/trust.h"
+#include "plugin/profile_paths.h"
 
 namespace cyclecast::plugin {
 namespace {
@@ -24,9 +25,21 @@ bool wants_facts(const Module& module) {
 }  // namespace
 
 bool Compile::start(Module& module, Pipeline pipeline) {
-  const bool has_changed = run_pass(module, pipeline);
-  if (wants_facts(module)) loop_metadata::add_stand_in_lines(module);
+  bool has_changed = run_pass(module, pipeline);
+  // `estimate` takes every call count for a measured one, so its builds are not repaired.
+  if (wants_facts(module)) {
+    loop_metadata::add_stand_in_lines(module);
+  } else if (has_repairable_profile(module, pipeline)) {
+    if (pipeline.uses_ir_profile)
+      awaiting_profile_ = &module;
+    else
+      has_changed |= run_repair(module, profiles_on_command_line());
+  }
   return has_changed;
+}
+
+void Compile::after_profile_use(const std::string& path) {
+  if (Module* module = std::exchange(awaiting_profile_, nullptr)) run_repair(*module, path);
 }
 
 void Compile::before_vectorizer(Function& function) {

@@ -1,4 +1,4 @@
-// What the plugin does at three points of one pipeline, in order.
+// What the plugin does at four points of one pipeline, in order.
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
@@ -13,7 +13,11 @@ class Compile {
   /// Runs at the start of simplification. SROA has made values of the locals and __builtin_expect
   /// has become weights, but nothing is inlined yet. Counting and predicting at this one point
   /// makes labels and features line up. Returns whether the module changed.
-  static bool start(llvm::Module& module, Pipeline pipeline);
+  /// A profile of clang's front end has been applied by now, so this also repairs that.
+  bool start(llvm::Module& module, Pipeline pipeline);
+
+  /// Runs just after LLVM has applied the IR profile at `path`, and repairs it.
+  void after_profile_use(const std::string& path);
 
   void before_vectorizer(llvm::Function& function);
 
@@ -26,6 +30,7 @@ class Compile {
   bool has_nominal_counts() const { return has_nominal_counts_; }
 
  private:
+  llvm::Module* awaiting_profile_ = nullptr;
   llvm::StringMap<loop_metadata::SourceLoops> source_loops_;
   bool has_nominal_counts_ = false;
 };

@@ -1,9 +1,10 @@
-// The plugin's options, and its choice between predicting, counting and doing nothing.
+// The plugin's options, and its choice between predicting, counting, repairing and doing nothing.
 #include "plugin/pass.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <cstdlib>
@@ -11,6 +12,8 @@
 #include "branch/counters.h"
 #include "branch/counts.h"
 #include "branch/model.h"
+#include "branch/repair/repair.h"
+#include "branch/repair/stale.h"
 #include "branch/sites.h"
 #include "branch/weights.h"
 
@@ -20,6 +23,7 @@ namespace {
 using namespace llvm;
 
 constexpr const char* done_marker = "cyclecast.done";
+constexpr const char* repaired_marker = "cyclecast.repaired";
 
 /// An option that an environment variable can give too. The command line wins.
 class Setting {
@@ -77,28 +81,44 @@ class Diagnostic : public DiagnosticInfo {
   std::string message_;
 };
 
-Expected<branch::TreeModel> load_model(const std::string& path) {
+/// Returns whether there was an error.
+bool diagnose(Module& module, Error error) {
+  if (!error) return false;
+  module.getContext().diagnose(Diagnostic(DS_Error, toString(std::move(error))));
+  return true;
+}
+
+void mark(Module& module, const char* marker) {
+  module.getOrInsertNamedMetadata(marker)->addOperand(MDNode::get(module.getContext(), {}));
+}
+
+Expected<branch::TreeModel> load_model(const std::string& path, std::string* saved_counts) {
   std::unique_ptr<MemoryBuffer> file;
   if (!path.empty())
     if (Error error = errorOrToExpected(MemoryBuffer::getFile(path)).moveInto(file)) return error;
   Expected<branch::ModelFile> model =
       branch::parse_model(file ? std::string_view(file->getBuffer()) : branch::embedded_model());
   if (!model) return model.takeError();
+  if (saved_counts) *saved_counts = model->saved_counts;
   return branch::trees_of(*model, !settings->all_sites.is_on() && settings->sources.text().empty());
 }
 
-Error predict(Module& module) {
+Error read_options(Module& module, branch::WeightSources& from,
+                   std::string* saved_counts = nullptr) {
   const std::string path = settings->model_path.text();
-  branch::WeightSources from;
   from.all_sites = settings->all_sites.is_on();
-  if (Error error = load_model(path).moveInto(from.model))
+  if (Error error = load_model(path, saved_counts).moveInto(from.model))
     return createFileError(path, std::move(error));
   if (Error error = branch::choose_sources(settings->sources.text(), from)) return error;
   if (Error error = branch::choose_skipped(settings->skipped.text(), from)) return error;
   if (is_contained(from.of_class, branch::Source::counts))
-    if (Error error =
-            branch::collected_counts(module, settings->counts_folder.text()).moveInto(from.counts))
-      return error;
+    return branch::collected_counts(module, settings->counts_folder.text()).moveInto(from.counts);
+  return Error::success();
+}
+
+Error predict(Module& module) {
+  branch::WeightSources from;
+  if (Error error = read_options(module, from)) return error;
   branch::write_weights(module, from);
   return Error::success();
 }
@@ -110,6 +130,18 @@ Error collect(Module& module, const std::string& folder, Pipeline pipeline) {
   return Error::success();
 }
 
+/// This is no diagnostic, because a warning would stop a -Werror build, and clang hides remarks.
+void report_repairs(const Module& module, ArrayRef<Function*> stale, repair::OldProfile& profile) {
+  const std::size_t edited = count_if(
+      stale, [&](const Function* function) { return profile.record_of(*function).has_value(); });
+  errs()
+      << formatv(
+             "cyclecast: {0}: repaired the profile of {1} of {2} functions ({3} edited, {4} new)\n",
+             module.getSourceFileName(), stale.size(),
+             count_if(module, std::not_fn(&Function::isDeclaration)), edited, stale.size() - edited)
+             .str();
+}
+
 }  // namespace
 
 bool is_first_copy() { return settings != nullptr; }
@@ -118,16 +150,42 @@ bool run_pass(Module& module, Pipeline pipeline) {
   if (module.getNamedMetadata(done_marker)) return false;
   const std::string folder = settings->collect_folder.text();
   if (pipeline.profiles || branch::has_profiling(module)) {
-    if (!folder.empty())
-      module.getContext().diagnose(Diagnostic(
-          DS_Warning, "nothing is collected from a compile that makes or uses a profile"));
+    if (!folder.empty() && !has_repairable_profile(module, pipeline))
+      module.getContext().diagnose(
+          Diagnostic(DS_Warning,
+                     "nothing is collected from a compile that makes a profile, or that uses one "
+                     "without optimizing or of an unsupported kind"));
     return false;
   }
-  if (Error error = folder.empty() ? predict(module) : collect(module, folder, pipeline)) {
-    module.getContext().diagnose(Diagnostic(DS_Error, toString(std::move(error))));
+  if (diagnose(module, folder.empty() ? predict(module) : collect(module, folder, pipeline)))
     return false;
+  mark(module, done_marker);
+  return true;
+}
+
+bool has_repairable_profile(const Module& module, Pipeline pipeline) {
+  return pipeline.optimizes &&
+         (pipeline.profiles ? pipeline.uses_ir_profile : repair::summary_of(module) != nullptr) &&
+         !module.getNamedMetadata(repaired_marker) && !branch::is_instrumented(module);
+}
+
+bool run_repair(Module& module, ArrayRef<std::string> paths) {
+  if (const std::string folder = settings->collect_folder.text(); !folder.empty()) {
+    if (diagnose(module, branch::store_module(module, folder))) return false;
+    if (settings->collect_unoptimized.is_on()) branch::skip_optimization(module);
+    return settings->collect_unoptimized.is_on();
   }
-  module.getOrInsertNamedMetadata(done_marker)->addOperand(MDNode::get(module.getContext(), {}));
+  std::unique_ptr<repair::OldProfile> profile;
+  for (const std::string& path : paths)
+    if (!profile) profile = repair::OldProfile::open(path, module);
+  if (!profile) return false;
+  const std::vector<Function*> stale = repair::find_stale_functions(module, *profile);
+  branch::WeightSources from;
+  std::string saved_counts;
+  if (stale.empty() || diagnose(module, read_options(module, from, &saved_counts))) return false;
+  repair::repair_functions(stale, *profile, from, saved_counts);
+  report_repairs(module, stale, *profile);
+  mark(module, repaired_marker);
   return true;
 }
 

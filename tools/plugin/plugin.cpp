@@ -14,7 +14,7 @@ namespace {
 
 using namespace llvm;
 
-// The plugin must write no weights where a profile is made or used, and no call of LLVM 19 or 22
+// The plugin must write no weights before a profile is made or used, and no call of LLVM 19 or 22
 // can tell it so in time. Clang hands those options only to the PassBuilder and the TargetMachine,
 // which a plugin cannot get at; the module shows no sign of them until later passes have run; and
 // building a pipeline just to look for those passes would run other plugins' callbacks twice. So
@@ -36,12 +36,23 @@ bool will_profile(const PassBuilder& builder) {
           options->PseudoProbeForProfiling);
 }
 
+/// The path of the IR profile that the pipeline reads, or nothing. A context-sensitive profile is
+/// checked against the code after inlining, which a repair would change.
+std::string ir_profile_of(const PassBuilder& builder) {
+  const std::optional<PGOOptions>& options = profile_options(builder);
+  return options && options->Action == PGOOptions::IRUse &&
+                 options->CSAction == PGOOptions::NoCSAction
+             ? options->ProfileFile
+             : "";
+}
+
 struct CyclecastPass : PassInfoMixin<CyclecastPass> {
+  std::shared_ptr<Compile> compile;
   Pipeline pipeline;
 
   static StringRef name() { return "cyclecast"; }
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
-    return Compile::start(module, pipeline) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    return compile->start(module, pipeline) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 
@@ -77,14 +88,17 @@ bool precedes_link(ThinOrFullLTOPhase phase = ThinOrFullLTOPhase::None) {
 void register_pass(PassBuilder& builder) {
   if (!is_first_copy()) return;
   const auto compile = std::make_shared<Compile>();
-  const auto pipeline_at = [profiles = will_profile(builder)](OptimizationLevel level) {
-    return Pipeline{.optimizes = level != OptimizationLevel::O0, .profiles = profiles};
+  const std::string ir_profile = ir_profile_of(builder);
+  const auto pipeline_at = [=, profiles = will_profile(builder)](OptimizationLevel level) {
+    return Pipeline{.optimizes = level != OptimizationLevel::O0,
+                    .profiles = profiles,
+                    .uses_ir_profile = !ir_profile.empty()};
   };
   builder.registerPipelineEarlySimplificationEPCallback(
       [=](ModulePassManager& passes, OptimizationLevel level, auto... phase) {
-        // The model has learnt from code that was not optimized yet.
+        // The model was trained on code that was not optimized yet.
         if (((phase != ThinOrFullLTOPhase::ThinLTOPostLink) && ...))
-          passes.addPass(CyclecastPass{.pipeline = pipeline_at(level)});
+          passes.addPass(CyclecastPass{.compile = compile, .pipeline = pipeline_at(level)});
       });
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager& passes, OptimizationLevel) {
     passes.addPass(LoopsPass{.compile = compile});
@@ -97,7 +111,8 @@ void register_pass(PassBuilder& builder) {
   builder.registerFullLinkTimeOptimizationLastEPCallback(add_finish);
   builder.registerPipelineParsingCallback([=](StringRef name, ModulePassManager& passes, auto) {
     if (name != CyclecastPass::name()) return false;
-    passes.addPass(CyclecastPass{.pipeline = pipeline_at(OptimizationLevel::O2)});
+    passes.addPass(
+        CyclecastPass{.compile = compile, .pipeline = pipeline_at(OptimizationLevel::O2)});
     return true;
   });
 
@@ -105,6 +120,12 @@ void register_pass(PassBuilder& builder) {
   if (!callbacks) return;
   // This makes -print-after=cyclecast work.
   callbacks->addClassToPassName(CyclecastPass::name(), CyclecastPass::name());
+  // No extension point lies between this pass and the inliner. The pass invalidates every analysis,
+  // so the module may safely be changed here.
+  if (!ir_profile.empty())
+    callbacks->registerAfterPassCallback([=](StringRef pass, const auto&, const auto&) {
+      if (pass == "PGOInstrumentationUse") compile->after_profile_use(ir_profile);
+    });
   // That pass would hand the nominal counts to the linker, which orders functions by them.
   callbacks->registerShouldRunOptionalPassCallback([compile](StringRef pass, const auto&) {
     return pass != "CGProfilePass" || !compile->has_nominal_counts();

@@ -1,5 +1,8 @@
-// `branches learn`: from a project's build and workload to a model of its own code.
+// `branches learn`: from a project's build, and its workload or profile, to a model of its own
+// code.
 #include "branch/training/own_counts.h"
+#include "branch/training/profile_counts.h"
+#include "branch/training/sources.h"
 #include "cyclecast/output_check.h"
 #include "cyclecast/plugin_path.h"
 #include "support/error.h"
@@ -14,8 +17,30 @@ namespace {
 
 using namespace branches;
 
-void learn_model(Project project, const std::string& output) {
-  project.plugin = plugin_path(project.llvm);
+void learn_from_profile(const Project& project, const std::string& output) {
+  check_profile(project.profile);
+  const TemporaryFolder staging;
+  const std::filesystem::path collected = staging.path() / "collected";
+  collect_counts(project, collected);
+  BranchTable table = read_sources({collected}, feature_set("full"));
+  keep_records(table, &BranchRecord::was_executed);
+  if (branch_count(table) == 0)
+    fail(
+        "{}: it has no counts for any branch that --build compiled; build the source that the "
+        "profile was made from, with the same flags",
+        project.profile.string());
+  const TrainedModel model =
+      train(table, {.kind = "boosted", .tune = false}, {.show_progress = true});
+  check_output(output, branch_model_kind());  // The build may have made that file meanwhile.
+  write_file_atomically(output, model_file(model, table));
+  inform(
+      "Trained on the {} branches that ran, and saved the counts of {} functions.\n"
+      "When the source has changed, build with the profile and the flags of\n"
+      "`cyclecast flags --model {}`.\n",
+      model.branches, std::ranges::count(table.programs[0].saved_counts, '\n'), output);
+}
+
+void learn_from_runs(const Project& project, const std::string& output) {
   const std::filesystem::path folder = output + ".counts";
   check_output_folder(folder);
   std::filesystem::create_directories(std::filesystem::absolute(folder).parent_path());
@@ -34,7 +59,7 @@ void learn_model(Project project, const std::string& output) {
   }
   inform(
       "Trained on the {} branches that ran, of {}; their counts are in {}.\n"
-      "The program is still the slow one that counts. Build it anew, with the flags of\n"
+      "The program is still instrumented, and so is slow. Rebuild it with the flags of\n"
       "`cyclecast flags --model {}`.\n",
       model.branches, table.programs[0].branches, folder.string(), output);
 }
@@ -48,14 +73,20 @@ void add_branches_learn(CLI::App& group) {
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command =
-      *group.add_subcommand("learn", "Build and run your project, and train a model of its code");
-  command.add_option("--build", options->project.build, "Compiles everything anew, with clang")
+      *group.add_subcommand("learn", "Train a model of your project, from a run or a PGO profile");
+  command
+      .add_option("--build", options->project.build, "Compiles everything from scratch, with clang")
       ->type_name("COMMAND")
       ->required();
-  command.add_option("--run", options->project.runs, "Does typical work; may be given again")
-      ->type_name("COMMAND")
-      ->allow_extra_args(false)
-      ->required();
+  CLI::Option* run =
+      command.add_option("--run", options->project.runs, "Does typical work; may be repeated")
+          ->type_name("COMMAND")
+          ->allow_extra_args(false);
+  command
+      .add_option("--profile", options->project.profile,
+                  "Take the counts from this .profdata file, and run nothing")
+      ->type_name("FILE")
+      ->excludes(run);
   command
       .add_option("--llvm", options->project.llvm,
                   "The major version of clang (default: the newest)")
@@ -66,7 +97,13 @@ void add_branches_learn(CLI::App& group) {
       ->required();
   command.footer(
       "Example: cyclecast branches learn --build 'make -B' --run 'make check' --output our.model");
-  command.callback([options] { learn_model(options->project, options->output); });
+  command.callback([options] {
+    Project& project = options->project;
+    if (project.runs.empty() && project.profile.empty())
+      throw UsageFailure("--run or --profile is required");
+    project.plugin = plugin_path(project.llvm);
+    (project.runs.empty() ? learn_from_profile : learn_from_runs)(project, options->output);
+  });
 }
 
 }  // namespace cyclecast::tools

@@ -13,7 +13,9 @@
 
 #include "branch/corpus/program_file.h"
 #include "branch/counts.h"
+#include "branch/repair/old_profile.h"
 #include "branch/sites.h"
+#include "branch/training/profile_counts.h"
 #include "branch/training/program_graph.h"
 #include "branch/weights.h"
 #include "support/files.h"
@@ -70,12 +72,16 @@ class ProgramReader {
       : table_{.feature_names = branch::feature_names(), .programs = {program}},
         extraction_(extraction) {}
 
-  void add(const fs::path& file, const std::vector<std::string>& count_files) {
+  /// A collected module that holds a profile gets its counts from that.
+  void add(const fs::path& file, const std::vector<std::string>& count_files, bool is_collected) {
     LLVMContext context;
     const std::unique_ptr<Module> module = parse_module(file, context);
-    Expected<branch::SiteCounts> counts = branch::read_counts(
-        *module, count_files,
-        [](const std::string& path) { warn("{}: it is empty, and is skipped", path); });
+    Expected<branch::SiteCounts> counts =
+        is_collected && repair::summary_of(*module)
+            ? profile_counts_.take(*module)
+            : branch::read_counts(*module, count_files, [](const std::string& path) {
+                warn("{}: it is empty, and is skipped", path);
+              });
     if (!counts) fail("{}", toString(counts.takeError()));
     const bool with_hints = extraction_.with_profile || !branch::has_profiling(*module);
     const ProgramGraph graph = extraction_.with_graph ? graph_of(*module) : ProgramGraph();
@@ -108,6 +114,7 @@ class ProgramReader {
 
   BranchTable finish() && {
     table_.programs[0].branches = program_sizes(table_)[0];
+    table_.programs[0].saved_counts = profile_counts_.saved_counts();
     if (extraction_.with_graph)
       table_.programs[0].graph = std::make_shared<learn::Graph>(std::move(graph_));
     return std::move(table_);
@@ -125,6 +132,7 @@ class ProgramReader {
 
   BranchTable table_;
   Extraction extraction_;
+  ProfileCounts profile_counts_;
   learn::Graph graph_;
   std::map<std::tuple<std::string, std::uint64_t, std::size_t>, std::vector<std::size_t>>
       functions_;
@@ -166,7 +174,7 @@ std::unique_ptr<Module> parse_module(const fs::path& file, LLVMContext& context)
 
 BranchTable read_module(const fs::path& file, Extraction extraction) {
   ProgramReader reader({.name = file.stem(), .family = file}, extraction);
-  reader.add(file, {});
+  reader.add(file, {}, /*is_collected=*/false);
   return std::move(reader).finish();
 }
 
@@ -181,7 +189,7 @@ BranchTable read_collected(const fs::path& folder, Extraction extraction) {
     program.inputs = std::max<std::uint64_t>(program.inputs, counts.size());
   }
   ProgramReader reader(program, extraction);
-  for (const auto& [file, counts] : modules) reader.add(file, counts);
+  for (const auto& [file, counts] : modules) reader.add(file, counts, /*is_collected=*/true);
   return std::move(reader).finish();
 }
 

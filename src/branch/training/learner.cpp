@@ -78,7 +78,10 @@ TrainedModel train(const BranchTable& table, const Learner& learner, const FitOp
 }
 
 std::string model_file(const TrainedModel& model, const BranchTable& table) {
-  branch::ModelFile file{.kind = model.learner.kind, .payload = model.fitted.payload};
+  std::string saved_counts;
+  for (const Program& program : table.programs) saved_counts += program.saved_counts;
+  branch::ModelFile file{
+      .kind = model.learner.kind, .payload = model.fitted.payload, .saved_counts = saved_counts};
   const std::vector<std::string>& known = branch::feature_names();
   if (find_kind(file.kind)->reads_features)
     for (const std::string& name : table.feature_names)

@@ -1,5 +1,5 @@
 // The plugin reaches the compiler through clang's own variable CCC_OVERRIDE_OPTIONS. CFLAGS would
-// not do: many a makefile overrides it, and CMake would keep it for later builds.
+// not do: many makefiles override it, and CMake would keep it for later builds.
 #include "branch/training/own_counts.h"
 
 #include <cstdlib>
@@ -32,11 +32,18 @@ int run_in_shell(const std::string& text, const Environment& environment) {
       .status;
 }
 
-Environment counting_environment(int llvm, const fs::path& plugin, const fs::path& folder) {
+Environment counting_environment(int llvm, const fs::path& plugin, const fs::path& profile,
+                                 const fs::path& folder) {
   // `#` keeps clang quiet about the edits, and each `^` puts a flag in front of all the others.
-  const std::string edits =
+  std::string edits =
       fmt::format("# ^--end-no-unused-arguments ^-fpass-plugin={} ^--start-no-unused-arguments",
                   plugin.string());
+  // Each `+` appends a flag. A file that the profile does not cover must not stop a -Werror build.
+  if (!profile.empty())
+    edits += fmt::format(
+        " +--start-no-unused-arguments +-fprofile-use={} +-Wno-backend-plugin "
+        "+-Wno-profile-instr-out-of-date +-Wno-profile-instr-unprofiled +--end-no-unused-arguments",
+        profile.string());
   // A compiler cache cannot see these variables, so it would mix this build up with a plain one.
   Environment environment = {{"CCC_OVERRIDE_OPTIONS", edits},
                              {"CYCLECAST_COLLECT", fs::absolute(folder)},
@@ -56,15 +63,18 @@ void collect_counts(const Project& project, const fs::path& folder) {
   const TemporaryFolder links;
   const fs::path plugin = links.path() / project.plugin.filename();
   fs::create_symlink(project.plugin, plugin);
-  const Environment environment = counting_environment(project.llvm, plugin, folder);
+  const fs::path profile = project.profile.empty() ? "" : links.path() / "own.profdata";
+  if (!profile.empty()) fs::create_symlink(fs::absolute(project.profile), profile);
+  const Environment environment = counting_environment(project.llvm, plugin, profile, folder);
 
   if (const int status = run_in_shell(project.build, environment))
     fail("--build: '{}' ended with status {}", project.build, status);
   if (files_in(folder, ".bc").empty())
     fail(
         "--build: '{}' compiled no branch with clang-{}; it must use that compiler, and build "
-        "everything anew as `make -B` does",
+        "everything from scratch as `make -B` does",
         project.build, project.llvm);
+  if (!profile.empty()) return;
   // What the build itself ran, such as the probes of `configure`, is not typical work.
   for (const fs::path& file : files_in(folder, ".counts")) fs::remove(file);
 
@@ -72,7 +82,9 @@ void collect_counts(const Project& project, const fs::path& folder) {
     if (const int status = run_in_shell(run, environment))
       fail("--run: '{}' ended with status {}", run, status);
   if (files_in(folder, ".counts").empty())
-    fail("--run: no command ran a program that --build had made");
+    fail(
+        "--run: no command ran a program that --build had made; if the build uses a PGO profile, "
+        "pass that with --profile instead");
 }
 
 void keep_counts(const fs::path& collected, const fs::path& folder) {

@@ -8,14 +8,15 @@
 namespace cyclecast::branches {
 
 struct Project {
-  std::string build;              ///< A shell command that compiles everything anew.
+  std::string build;              ///< A shell command that compiles everything from scratch.
   std::vector<std::string> runs;  ///< Shell commands that do typical work.
+  std::filesystem::path profile;  ///< A PGO profile, which takes the place of the runs.
   int llvm = 0;                   ///< The major version of the clang that builds it.
   std::filesystem::path plugin;   ///< For that version.
 };
 
-/// Leaves the counts of the runs alone in `folder`, which must not exist yet. The commands print to
-/// this process's streams. Throws Failure.
+/// Stores the counts of the runs or of the profile in `folder`, which must not exist yet. The
+/// commands print to this process's streams. Throws Failure.
 void collect_counts(const Project& project, const std::filesystem::path& folder);
 
 /// Copies the collected counts to `folder`, in place of those that an earlier call put there. Every

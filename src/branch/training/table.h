@@ -24,6 +24,7 @@ struct Program {
   std::uint64_t branches = 0;  ///< Executed or not.
   std::uint64_t inputs = 0;
   std::shared_ptr<const learn::Graph> graph;  ///< Only if asked for. A stored table has none.
+  std::string saved_counts;  ///< Only if the counts are a PGO profile's. A stored table has none.
 };
 
 /// For a switch there is one for each target, whose left edge leads there.

@@ -33,6 +33,17 @@ TEST(BranchFormats, EverySampleStillLoads) {
 #endif
 }
 
+TEST(BranchFormats, SavedCountsStillFindTheirSites) {
+  const Scratch scratch;
+  const Outcome outcome = shell(fmt::format(
+      R"sh(cd tests/branch/samples; llvm-profdata-22 merge -o {1} '{0}stale.proftext'
+      CYCLECAST_MODEL='{0}v3.model' clang-22 -O2 -DEDITED -fprofile-use={1} $(cyclecast flags) \
+        -Rpass=cyclecast -S -o - stale.c)sh",
+      format_samples, scratch.path("profile")));
+  EXPECT_THAT(outcome.err, HasSubstr("edited: call count estimated at 1000, 3 of 4 sites keep"));
+  EXPECT_THAT(outcome.err, HasSubstr("long_loop: call count estimated at 1, 1 of 2 sites keep"));
+}
+
 /// The refusal of a sample whose payload was changed, and given the right checksum again.
 std::string refusal_of_payload(const std::string& sample,
                                const std::function<void(std::string&)>& change) {

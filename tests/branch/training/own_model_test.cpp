@@ -66,6 +66,45 @@ TEST(Learn, KeepsAFileThatTheBuildMadeUnderTheOutputsName) {
       ::testing::AllOf(HasSubstr("would replace"), ::testing::EndsWith("built\n")));
 }
 
+/// `profile KIND` profiles stale.c with -fKIND-generate and $CC.
+const std::string profiled = R"sh(cp tests/branch/samples/stale.c $T; cd $T; V=${V:-22}; CC=clang-$V
+    profile() {
+      $CC -O2 -f$1-generate stale.c; LLVM_PROFILE_FILE=raw ./a.out; rm a.out
+      llvm-profdata-$V merge -o 'my profile' raw
+    }
+    learn() { cyclecast branches learn --llvm $V --output our.model "$@" 2>&1; }
+    )sh";
+
+TEST(LearnFromProfile, AnEditedFunctionGetsItsMeasuredWeightsBack) {
+  for (const int llvm : {19, 22})
+    for (const char* kind : {"profile", "profile-instr"})
+      EXPECT_THAT(
+          run(fmt::format(R"sh(V={0}; {1} profile {2}
+          learn --build "$CC -O2 -Werror -c stale.c" --profile 'my profile'
+          $CC -O2 -w -DEDITED -fprofile-use='my profile' $(cyclecast flags --llvm $V --model our.model) \
+            -Rpass=cyclecast -S -emit-llvm -o edited.ll stale.c 2>&1
+          llvm-extract-22 --func=edited edited.ll | opt-22 -disable-output -passes='print<branch-prob>' 2>&1)sh",
+                          llvm, profiled, kind)),
+          ::testing::AllOf(HasSubstr("saved the counts of 4 functions"),
+                           HasSubstr("long_loop: call count estimated at 1, 1 of 2 sites keep"),
+                           ::testing::ContainsRegex("probability is [^\n]* = 9(7.[89]|8.0)[0-9]%")))
+          << llvm << ' ' << kind;
+}
+
+TEST(LearnFromProfile, SaysWhatIsWrongAndWritesNoModel) {
+  for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
+           {"", "--run or --profile is required"},
+           {"--profile 'my profile' --run true", "excludes"},
+           {"--profile missing", "missing: no such file"},
+           {"--profile raw", "raw: not an indexed profile; make one with `llvm-profdata merge`"},
+           {"--profile 'my profile'", "my profile: it has no counts for any branch"}})
+    EXPECT_THAT(run(fmt::format(R"sh({} profile profile
+        echo 'int other(int* p) {{ if (p) *p = 1; return 0; }}' >other.c
+        learn --build "$CC -O2 -c other.c" {} || test ! -e our.model)sh",
+                                profiled, arguments)),
+                HasSubstr(message));
+}
+
 TEST(AsWritten, ScoresWhatThePluginWrites) {
   const auto weighted_misses = [](const char* share_in_100) {
     // The model learns the share, and the plugin overrules the source only if that is lopsided.
