@@ -14,8 +14,13 @@ namespace {
 
 /// Threads and processes that start later inherit it.
 void pin_to(unsigned core) {
-  cpu_set_t allowed;
-  sched_getaffinity(getpid(), sizeof allowed, &allowed);
+  // The main thread gets pinned too, so the process's cores are read once, before that.
+  static const cpu_set_t of_process = [] {
+    cpu_set_t cores;
+    sched_getaffinity(getpid(), sizeof cores, &cores);
+    return cores;
+  }();
+  cpu_set_t allowed = of_process;
   core %= CPU_COUNT(&allowed);
   for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu)
     if (CPU_ISSET(cpu, &allowed) && core-- != 0) CPU_CLR(cpu, &allowed);
