@@ -36,8 +36,8 @@ void build_layouts(const corpus::Workshop& workshop, corpus::Environment environ
   environment["CORPUS_FLAGS"] +=
       " -ffunction-sections -fuse-ld=lld --ld-path=" + bench_path("programs/ld").string();
   environment["LAYOUTS"] = std::to_string(layout_count);
-  environment["LAYOUT_SEED"] =
-      std::to_string(1 + std::hash<std::string>()(folder.filename()) % seeds);
+  environment.insert(
+      {"LAYOUT_SEED", std::to_string(1 + std::hash<std::string>()(folder.filename()) % seeds)});
   workshop.build(environment);
   if (executables_in(workshop.work_folder()).empty()) fail("its build links nothing with $CC");
   fs::remove_all(folder);

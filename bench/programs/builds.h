@@ -14,7 +14,8 @@ std::filesystem::path bench_path(const std::string& name);
 /// The corpus's recipe. For "kernels", it is one that builds kernels.c of the benchmark's folder.
 corpus::Recipe recipe_for(const std::string& program, const std::string& benchmark);
 
-/// Builds the workshop's recipe, and moves the result to `folder`. Throws Failure.
+/// Builds the workshop's recipe, and moves the result to `folder`. The folder's name seeds
+/// the layouts, unless the environment has a LAYOUT_SEED. Throws Failure.
 void build_layouts(const corpus::Workshop& workshop, corpus::Environment environment,
                    const std::filesystem::path& folder);
 

@@ -21,13 +21,13 @@ const std::map<std::string, std::vector<std::string>> groups = {
       "minisat", "picosat", "potrace", "tinyxml2", "ucpp", "zlib"}},
     {"kernels", {"kernels"}},
     {"large", {"sqlite", "tcc", "tcl"}},
-    {"set-aside", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}},
+    {"held-out", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}},
     {"benchmarks", {"benchmarks"}}};
 
 struct Options {
   std::filesystem::path cache;
   std::vector<std::string> variants = {"again", "plugin", "control", "true", "pgo"};
-  std::vector<std::string> groups = {"development", "set-aside"};
+  std::vector<std::string> groups = {"development", "held-out"};
   std::vector<std::string> programs;
   std::string release;
   unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
@@ -54,17 +54,36 @@ struct Outcome {
   std::map<std::string, double> growth;  ///< The logarithm of the ratio of code sizes.
 };
 
+/// A column of the results.
+struct Comparison {
+  std::string name;
+  std::size_t variant, baseline;  ///< Their places among the variants.
+};
+
+/// Each variant is compared with its baseline, and a repaired profile with the stale one too.
+std::vector<Comparison> comparisons_of(const std::vector<Variant>& variants) {
+  std::vector<Comparison> comparisons;
+  const auto add = [&](const std::string& name, std::size_t variant, const std::string& baseline) {
+    const std::size_t place =
+        std::ranges::find(variants, baseline, &Variant::name) - variants.begin();
+    if (place < variants.size()) comparisons.push_back({name, variant, place});
+  };
+  for (std::size_t i = 0; i < variants.size(); ++i) add(variants[i].name, i, variants[i].baseline);
+  for (std::size_t i = 0; i < variants.size(); ++i)
+    if (variants[i].uses_profile && variants[i].uses_plugin())
+      add(variants[i].name + "/pgo", i, "pgo");
+  return comparisons;
+}
+
 Outcome outcome_of(const Subject& subject, const std::string& program,
                    const std::vector<Variant>& variants, const LogTimes& times) {
   Outcome outcome{.program = program, .group = subject.model.stem()};
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    const auto base = std::ranges::find(variants, variants[i].baseline, &Variant::name);
-    if (base == variants.end()) continue;
+  const auto size_of = [&](std::size_t i) { return code_size(subject.folder_of(variants[i])); };
+  for (const auto& [name, variant, baseline] : comparisons_of(variants)) {
     std::vector<double> ratios(layout_count);
-    std::ranges::transform(times[base - variants.begin()], times[i], ratios.begin(), std::minus());
-    outcome.speed[variants[i].name] = gain_of(ratios);
-    outcome.growth[variants[i].name] =
-        std::log(code_size(subject.folder_of(variants[i])) / code_size(subject.folder_of(*base)));
+    std::ranges::transform(times[baseline], times[variant], ratios.begin(), std::minus());
+    outcome.speed[name] = gain_of(ratios);
+    outcome.growth[name] = std::log(size_of(variant) / size_of(baseline));
   }
   return outcome;
 }
@@ -74,11 +93,11 @@ double percent(double logarithm) { return 100 * std::expm1(logarithm); }
 void print_programs(const std::vector<Outcome>& outcomes, const std::vector<std::string>& names) {
   constexpr double t_of_five = 2.776;
   static_assert(layout_count == 5);
-  fmt::print("Speed-up in percent, with 95% intervals\n{:<15}{:>15}\n", "", fmt::join(names, ""));
+  fmt::print("Speed-up in percent, with 95% intervals\n{:<15}{:>17}\n", "", fmt::join(names, ""));
   for (const Outcome& outcome : outcomes) {
     fmt::print("{:<15}", outcome.program);
     for (const std::string& name : names)
-      fmt::print("{:>+9.1f} ±{:>4.1f}", percent(outcome.speed.at(name).mean),
+      fmt::print("{:>+11.1f} ±{:>4.1f}", percent(outcome.speed.at(name).mean),
                  percent(t_of_five * std::sqrt(outcome.speed.at(name).variance)));
     fmt::print("\n");
   }
@@ -106,7 +125,7 @@ void print_means(std::vector<Outcome> outcomes, const std::vector<std::string>& 
   }
 }
 
-std::vector<Subject> subjects_of(const Options& options) {
+std::vector<Subject> subjects_of(const Options& options, bool needs_general_model) {
   std::vector<Subject> subjects;
   for (const std::string& group : options.groups) {
     const std::filesystem::path cache = absolute(options.cache);
@@ -124,7 +143,7 @@ std::vector<Subject> subjects_of(const Options& options) {
       });
       if (!timed.workloads.empty()) subjects.push_back({timed, profiled, cache, model});
     }
-    train_once(model, exclusions);
+    if (needs_general_model) train_once(model, exclusions);
   }
   if (subjects.empty()) throw UsageFailure("--only names no program of these groups");
   return subjects;
@@ -132,17 +151,20 @@ std::vector<Subject> subjects_of(const Options& options) {
 
 void run(const Options& options) {
   std::vector<Variant> variants;
-  std::vector<std::string> names;
   for (const std::string& text : options.variants) {
     const Variant variant = variant_named(text);
     if (variant.baseline.empty()) continue;
     if (std::ranges::count(variants, variant.baseline, &Variant::name) == 0)
       variants.push_back(variant_named(variant.baseline));
     variants.push_back(variant);
-    names.push_back(variant.name);
   }
+  std::vector<std::string> names;
+  for (const Comparison& comparison : comparisons_of(variants)) names.push_back(comparison.name);
   if (names.empty()) throw UsageFailure("name a variant other than the plain ones");
-  const std::vector<Subject> subjects = subjects_of(options);
+  const std::vector<Subject> subjects =
+      subjects_of(options, std::ranges::any_of(variants, [](const Variant& variant) {
+                    return variant.uses_plugin() && variant.model == Model::general;
+                  }));
   for_each_in_parallel(subjects.size(), options.jobs, [&](std::size_t i, unsigned) {
     fmt::print(stderr, "Building {}\n", subjects[i].recipe.name);
     for (const Variant& variant : variants) build(subjects[i], variant);

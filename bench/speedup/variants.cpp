@@ -30,17 +30,42 @@ fs::path profiled_counts(const Subject& subject) {
 /// A profile knows a static function by its file's path, and each version has a folder of its own.
 const std::string without_folders = " -mllvm -static-func-full-module-prefix=false";
 
-/// Returns the flags that use the profile.
-std::string make_profile(const Subject& subject) {
-  const corpus::Workshop workshop(subject.profiled, subject.cache);
-  const fs::path raw = workshop.work_folder() / "profiles";
+/// Makes the profile unless it is there, and returns the flags that use it.
+std::string profile_flags(const Subject& subject) {
   const fs::path merged = subject.folder_of({"merged.profdata"});
-  workshop.build({{"CORPUS_FLAGS", "-fprofile-generate=" + raw.string() + without_folders}});
-  fs::remove_all(raw);  // Whatever the build itself ran is no workload.
-  for (const corpus::Workload& workload : subject.profiled.workloads)
-    workshop.run(workload, profiled_input);
-  output_of({.arguments = {"llvm-profdata-22", "merge", "-o", merged, raw}});
+  if (!fs::exists(merged)) {
+    const corpus::Workshop workshop(subject.profiled, subject.cache);
+    const fs::path raw = workshop.work_folder() / "profiles";
+    workshop.build({{"CORPUS_FLAGS", "-fprofile-generate=" + raw.string() + without_folders}});
+    fs::remove_all(raw);  // Whatever the build itself ran is no workload.
+    for (const corpus::Workload& workload : subject.profiled.workloads)
+      workshop.run(workload, profiled_input);
+    fs::create_directories(merged.parent_path());
+    output_of({.arguments = {"llvm-profdata-22", "merge", "-o", merged, raw}});
+  }
   return "-fprofile-use=" + merged.string() + without_folders;
+}
+
+/// The modules of the profiled version with the profile applied, as `branches learn --profile`
+/// collects them.
+fs::path profiled_modules(const Subject& subject) {
+  const fs::path folder = subject.folder_of({"modules"});
+  const Environment environment = {{"CORPUS_FLAGS", profile_flags(subject)},
+                                   {"CORPUS_PLUGIN", tools::plugin_path()},
+                                   {"CYCLECAST_COLLECT", folder},
+                                   {"CYCLECAST_COLLECT_UNOPTIMIZED", "1"}};
+  fs::remove_all(folder);
+  corpus::Workshop(subject.profiled, subject.cache).build(environment);
+  return folder;
+}
+
+fs::path model_for(const Subject& subject, const Variant& variant) {
+  if (variant.model == Model::general) return subject.model;
+  const fs::path model = subject.folder_of({variant.name + ".model"});
+  if (!fs::exists(model))
+    train_once(model, {variant.model == Model::own_counts ? profiled_counts(subject)
+                                                          : profiled_modules(subject)});
+  return model;
 }
 
 }  // namespace
@@ -56,8 +81,10 @@ Variant variant_named(const std::string& text) {
       {"plugin", "plain", with_plugin({})},
       {"control", "plain", with_plugin({{"CYCLECAST_SOURCES", "all=llvm,loops=none"}})},
       {"true", "plain", with_plugin({{"CYCLECAST_SOURCES", "all=counts"}})},
-      {"pgo", "plain"},
-      {"own", "plain", with_plugin({})},
+      {"own", "plain", with_plugin({}), Model::own_counts},
+      {.name = "pgo", .baseline = "plain", .uses_profile = true},
+      {"repaired", "plain", with_plugin({}), Model::general, /*uses_profile=*/true},
+      {"repaired-own", "plain", with_plugin({}), Model::own_profile, /*uses_profile=*/true},
       {"plain-O3", "", {{"CORPUS_FLAGS", "-O3"}}},
       {"plugin-O3", "plain-O3", with_plugin({{"CORPUS_FLAGS", "-O3"}})},
       {"plain-thinlto", "", {{"CORPUS_FLAGS", "-flto=thin"}}},
@@ -85,20 +112,23 @@ void build(const Subject& subject, const Variant& variant) {
   const fs::path folder = subject.folder_of(variant), stamp = folder / ".made-from";
   Environment environment = variant.environment;
   std::string inputs = subject.recipe.text + fmt::format("{}", environment);
-  environment.insert({{"CYCLECAST_COUNTS", profiled_counts(subject)}});
-  if (variant.name == "own") {
-    environment["CYCLECAST_MODEL"] = subject.folder_of({"own.model"});
-    train_once(environment["CYCLECAST_MODEL"], {environment["CYCLECAST_COUNTS"]});
+  if (variant.uses_profile) {
+    environment["CORPUS_FLAGS"] = profile_flags(subject);
+    inputs += read_file(subject.folder_of({"merged.profdata"}));
   }
-  environment.insert({"CYCLECAST_MODEL", subject.model});
-  if (environment.contains("CORPUS_PLUGIN"))
+  if (variant.uses_plugin()) {
+    environment.insert({"CYCLECAST_MODEL", model_for(subject, variant)});
     inputs += read_file(environment["CORPUS_PLUGIN"]) + read_file(environment["CYCLECAST_MODEL"]);
+    if (environment["CYCLECAST_SOURCES"].find("counts") != std::string::npos)
+      environment.insert({"CYCLECAST_COUNTS", profiled_counts(subject)});
+  }
   const std::string made_from = std::to_string(std::hash<std::string>()(inputs));
   if (fs::exists(stamp) && read_file(stamp) == made_from) return;
 
   // Counts are found by a hash of the module, which holds its path, so all builds share a folder.
   const corpus::Workshop workshop(subject.recipe, subject.cache);
-  if (variant.name == "pgo") environment["CORPUS_FLAGS"] = make_profile(subject);
+  // Where two variants have the same code, the same seeds give them the same layouts.
+  if (variant.name != "again") environment["LAYOUT_SEED"] = "1";
   build_layouts(workshop, environment, folder);
   write_file_atomically(stamp, made_from);
 }

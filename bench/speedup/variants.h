@@ -5,10 +5,17 @@
 
 namespace cyclecast::bench {
 
+/// Where the plugin's model comes from.
+enum class Model : std::uint8_t { general, own_counts, own_profile };
+
 struct Variant {
   std::string name;
   std::string baseline;  ///< The variant that it is compared with, if any.
   corpus::Environment environment;
+  Model model = Model::general;
+  bool uses_profile = false;
+
+  bool uses_plugin() const { return environment.contains("CORPUS_PLUGIN"); }
 };
 
 /// One of those in docs/results.md, or NAME:VARIABLE=VALUE:… for the plugin with those
@@ -19,7 +26,7 @@ struct Subject {
   corpus::Recipe recipe;
   corpus::Recipe profiled;  ///< It gives the counts and profiles: the same, or an earlier version.
   std::filesystem::path cache;
-  std::filesystem::path model;  ///< Trained without its family.
+  std::filesystem::path model;  ///< The general model, trained without the program's family.
 
   std::filesystem::path folder_of(const Variant& variant) const {
     return cache / "speedup" / recipe.name / variant.name;
