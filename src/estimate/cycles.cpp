@@ -18,6 +18,10 @@ namespace {
 /// count, so that the cycles of an iteration do not depend on a guessed number of trips.
 constexpr double weight_of_last_trip = 1e-6;
 
+/// Paths are costed as if a caller and its callee were independent, but in a real run they wait for
+/// each other's arguments, results and saved registers. This is fitted to whole programs.
+constexpr double lost_at_recorded_call = 4;
+
 std::optional<std::string> why_undecodable(const flow::Function& function) {
   for (const flow::Block& block : function.blocks)
     if (const std::uint64_t end =
@@ -91,7 +95,11 @@ Result<CoreCycles, std::string> find_core_cycles(const flow::Function& function,
   }
   for (BlockIndex index = 0; index < shares.size(); ++index) {
     const flow::Block& block = function.blocks[index];
-    double each = core.executions.emplace_back(shares[index] / passes[index]);
+    double each = shares[index] / passes[index];
+    if (function.is_recorded())
+      for (const flow::Call& call : block.calls)
+        each += lost_at_recorded_call * call.count / std::max(block.count, 1.0);
+    core.executions.push_back(each);
     if (block.string_elements > 0)
       each += block.string_elements / std::max(block.count, 1.0) * string_element_cycles(block);
     core.blocks.push_back(frequencies.blocks[index] * each);

@@ -60,14 +60,6 @@ FunctionEstimate estimate_alone(const flow::Function& code, const flow::Module& 
   return function;
 }
 
-std::vector<BlockEvents> events_of(const Build& build) {
-  if (!build.run || !build.run->has_events()) return {};
-  std::vector<BlockEvents> events(build.front().functions.size());
-  for (const recording::Context& context : build.run->contexts)
-    for (const auto& [block, own] : context.events) events[context.function][block] += own;
-  return events;
-}
-
 /// A recording's contexts say exactly what each function's callees have cost it.
 void take_exact_costs(const CallTree& contexts, std::span<FunctionEstimate> functions) {
   std::vector<double> cycles(functions.size()), calls(functions.size());
@@ -136,7 +128,9 @@ Estimate estimate(const Build& build, const Model& model, std::span<const TripCo
                   Layout layout) {
   CallGraph graph = link_calls(build);
   PathCoster coster(model);
-  std::vector<BlockEvents> events = events_of(build);
+  std::vector<BlockEvents> events;
+  if (build.run && build.run->has_events())
+    events = events_by_block(build.run->contexts, build.front().functions.size());
   std::vector<FunctionEstimate> functions;
   for (const flow::Module& module : build)
     for (const flow::Function& code : module.functions)

@@ -5,7 +5,7 @@
 namespace cyclecast::testing {
 namespace {
 
-constexpr const char* program = R"(#define APART __attribute__((noipa))
+constexpr const char* recursive_program = R"(#define APART __attribute__((noipa))
 APART unsigned long chain(unsigned long x, unsigned long y, long n) {
   while (n--) x = x OPERATOR y + 1;
   return x;
@@ -22,7 +22,7 @@ class Recorded : public ::testing::Test {
     const Outcome outcome = shell(
         fmt::format("gcc -O1 -g '-DOPERATOR={}' -DROUNDS={} {} -o {p} && cyclecast record -o {r} "
                     "-- {p} && rm {p}",
-                    operation, rounds, scratch_.write("a.c", program),
+                    operation, rounds, scratch_.write("a.c", recursive_program),
                     fmt::arg("p", scratch_.path("program")), fmt::arg("r", scratch_.path(name))));
     EXPECT_EQ(outcome.err, "");
     return scratch_.path(name);
@@ -75,7 +75,9 @@ TEST_F(Recorded, TheGateTellsMoreExecutionsFromCostlierOnes) {
   const std::string base = record("base", '*', 1'000'000),
                     longer = record("longer", '*', 1'500'000),
                     costlier = record("costlier", '/', 1'000'000);
-  const Json more = json_of(fmt::format("cyclecast diff {} {}", base, longer))["total"];
+  // The program's start takes a good part of so short a run, so it is left out.
+  const Json more =
+      json_of(fmt::format("cyclecast diff --symbol main {} {}", base, longer))["total"];
   EXPECT_NEAR(more["frequency_change"], 48, 3);
   EXPECT_NEAR(more["cost_change"], 0, 1);
   EXPECT_NEAR(more["instruction_change"], 48, 3);

@@ -72,6 +72,13 @@ Time translate_slowly(Addr page, Site site) {
   return page_walk_latency + latencies[int(entry)];
 }
 
+/// Notes a hit in L2 or L3 that a smaller cache would have missed.
+void count_reach(Site site, Level level) {
+  if (level == Level::memory || !caches.needed_more_than(4)) return;
+  const Event first = caches.needed_more_than(2) ? Event::past_half_l2 : Event::past_quarter_l2;
+  count_event(site, event_at(first, level));
+}
+
 /// Returns when the line arrives.
 [[gnu::noinline]] Time miss_line(const Access& access, Addr line, Miss miss, bool is_strided,
                                  Time ready) {
@@ -86,6 +93,7 @@ Time translate_slowly(Addr page, Site site) {
                         : ready > window.now()                ? Event::chained_l2
                                                               : Event::independent_l2;
     count_event(miss.site, event_at(group, miss.level));
+    if (group != Event::prefetched_l2) count_reach(miss.site, miss.level);
   }
   miss.transfer = latencies[int(miss.level)];
   const bool is_awaited = access.kind != Access::Kind::prefetch;
@@ -141,8 +149,9 @@ void fetch_code(const Piece& piece, log::Id tally) {
     const Level level = caches.read_code(line);
     if (level == Level::l1) continue;
     touch_page(line >> (page_bits - line_bits), PageState::readable, {tally, 0});
-    if (std::exchange(last_miss, line) != line - 1)
-      count_event({tally, 0}, event_at(Event::fetch_l2, level));
+    if (std::exchange(last_miss, line) == line - 1) continue;
+    count_event({tally, 0}, event_at(Event::fetch_l2, level));
+    count_reach({tally, 0}, level);
   }
 }
 

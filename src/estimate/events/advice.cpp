@@ -47,7 +47,7 @@ const char* memory_advice(const Events& events) {
        "The accesses spread over too many pages. Pack the data, or use huge pages."},
       {share_of_streamed * weigh(prefetched_l2, prefetched_l3, prefetched_memory),
        "Data streams in as fast as it can. Touch fewer cache lines, or do more in each pass."},
-      {weigh(fetch_l2, fetch_l3, fetch_memory) / 2,
+      {weigh(fetch_l2, fetch_l3, fetch_memory),
        "The code itself misses the cache. Inline less, or build with a profile."}};
   return std::ranges::max(causes, {}, [](const auto& cause) { return cause.first; }).second;
 }
@@ -58,10 +58,10 @@ const char* misprediction_advice(const Events& events) {
              : "Branches follow no pattern. Sort the data, or compute without branching.";
 }
 
-const char* kernel_advice(const Events& events, double kernel_cycles) {
+const char* kernel_advice(const Events& events) {
   Events faults;
   faults[Event::page_faults] = events[Event::page_faults];
-  return Prices({}).of(faults).kernel > kernel_cycles / 2
+  return kernel_cycles(faults) > kernel_cycles(events) / 2
              ? "The first touch of each page faults. Touch less memory, reuse it, or use huge "
                "pages."
              : "System calls take the time. Make fewer, with larger buffers.";
@@ -77,7 +77,7 @@ std::vector<Advice> advise(const Cycles& cycles, const Events& events, const cha
   add("core", cycles.core, for_core);
   add("memory", cycles.memory, memory_advice(events));
   add("mispredictions", cycles.mispredictions, misprediction_advice(events));
-  add("kernel", cycles.kernel, kernel_advice(events, cycles.kernel));
+  add("kernel", cycles.kernel, kernel_advice(events));
   std::ranges::stable_sort(all, std::greater(), &Advice::share);
   return all;
 }

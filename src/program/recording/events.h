@@ -53,23 +53,62 @@ enum class Event : std::uint8_t {
   clock_calls,     ///< Outside the recorder these do not enter the kernel.
   other_calls,
   transferred_bytes,
+
+  // L2 or L3 supplied a line that was not prefetched, and needed between a quarter and a half of
+  // its size for that, or else more than half. A core with a smaller cache would have missed.
+  past_quarter_l2,
+  past_quarter_l3,
+  past_half_l2,
+  past_half_l3,
 };
 
 /// The names in a recording's file, in the order of Event.
-constexpr auto event_names = std::to_array<std::string_view>(
-    {"prefetched_l2", "prefetched_l3", "prefetched_memory", "chained_l2", "chained_l3",
-     "chained_memory", "independent_l2", "independent_l3", "independent_memory", "store_l2",
-     "store_l3", "store_memory", "fetch_l2", "fetch_l3", "fetch_memory", "stall_l2", "stall_l3",
-     "stall_memory", "stall_tlb", "tlb_misses", "page_walks", "page_faults",
-     "mispredicted_branches", "mispredicted_targets", "string_elements", "spins", "transfer_calls",
-     "file_calls", "mapping_calls", "process_calls", "waiting_calls", "clock_calls", "other_calls",
-     "transferred_bytes"});
+constexpr auto event_names = std::to_array<std::string_view>({"prefetched_l2",
+                                                              "prefetched_l3",
+                                                              "prefetched_memory",
+                                                              "chained_l2",
+                                                              "chained_l3",
+                                                              "chained_memory",
+                                                              "independent_l2",
+                                                              "independent_l3",
+                                                              "independent_memory",
+                                                              "store_l2",
+                                                              "store_l3",
+                                                              "store_memory",
+                                                              "fetch_l2",
+                                                              "fetch_l3",
+                                                              "fetch_memory",
+                                                              "stall_l2",
+                                                              "stall_l3",
+                                                              "stall_memory",
+                                                              "stall_tlb",
+                                                              "tlb_misses",
+                                                              "page_walks",
+                                                              "page_faults",
+                                                              "mispredicted_branches",
+                                                              "mispredicted_targets",
+                                                              "string_elements",
+                                                              "spins",
+                                                              "transfer_calls",
+                                                              "file_calls",
+                                                              "mapping_calls",
+                                                              "process_calls",
+                                                              "waiting_calls",
+                                                              "clock_calls",
+                                                              "other_calls",
+                                                              "transferred_bytes",
+                                                              "past_quarter_l2",
+                                                              "past_quarter_l3",
+                                                              "past_half_l2",
+                                                              "past_half_l3"});
 
 /// The reference core's latencies beyond that of an L1 hit. To price a stall for another core,
 /// scale it by that core's latency over this one.
 constexpr double reference_l2_cycles = 10;
 constexpr double reference_l3_cycles = 60;
 constexpr double reference_memory_cycles = 300;
+constexpr int reference_l2_kilobytes = 1024;
+constexpr int reference_l3_kilobytes = 16 * 1024;
 
 struct Events {
   std::array<std::uint64_t, event_names.size()> counts{};

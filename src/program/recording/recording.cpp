@@ -212,9 +212,10 @@ std::string recording_text(const Recording& recording) {
   return text;
 }
 
-std::vector<std::map<flow::BlockIndex, Events>> events_by_block(const Recording& recording) {
-  std::vector<std::map<flow::BlockIndex, Events>> sums(recording.code.functions.size());
-  for (const Context& context : recording.contexts)
+std::vector<std::map<flow::BlockIndex, Events>> events_by_block(std::span<const Context> contexts,
+                                                                std::size_t functions) {
+  std::vector<std::map<flow::BlockIndex, Events>> sums(functions);
+  for (const Context& context : contexts)
     for (const auto& [block, events] : context.events) sums[context.function][block] += events;
   return sums;
 }

@@ -63,7 +63,8 @@ struct Recording {
 };
 
 /// Adds up the contexts' events, by function and then by block.
-std::vector<std::map<flow::BlockIndex, Events>> events_by_block(const Recording& recording);
+std::vector<std::map<flow::BlockIndex, Events>> events_by_block(std::span<const Context> contexts,
+                                                                std::size_t functions);
 
 /// Returns the hidden code that is in only one of the two, which neither run has tried.
 std::vector<HiddenCode> changed_hidden_code(const Recording& before, const Recording& after);

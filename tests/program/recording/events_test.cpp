@@ -9,7 +9,7 @@ using recording::Event;
 recording::Events events_in(const recording::Recording& run, std::string_view function) {
   recording::Events sum;
   const std::size_t index = &function_called(run, function) - run.code.functions.data();
-  const auto by_block = recording::events_by_block(run);
+  const auto by_block = recording::events_by_block(run.contexts, run.code.functions.size());
   for (const auto& [block, events] : by_block[index]) sum += events;
   return sum;
 }
