@@ -35,13 +35,7 @@ double user_seconds_of_children() {
 
 Json time_run(const Trial& trial, const std::filesystem::path& version) {
   const double rate = cycles_per_second(), earlier = user_seconds_of_children();
-  ProcessResult result;
-  if (trial.program.command.empty()) {
-    const corpus::Recipe recipe = recipe_for(trial.program.name, "gate");
-    result = corpus::Workshop(recipe, trial.cache).run(recipe.workloads[0], 1, version);
-  } else {
-    result = run_process(trial.command(version));
-  }
+  const ProcessResult result = run_process(trial.command(version));
   if (result.status != 0) fail("{} ended with status {}", version.string(), result.status);
   return {{"seconds", result.cpu_seconds},
           {"user", user_seconds_of_children() - earlier},

@@ -18,7 +18,7 @@ void run(const Request& request) {
   std::vector<Trial> trials;
   for (const Program& program : programs) {
     const auto names = [&](const std::string& name) {
-      return name == program.name || (name == program.group && !program.command.empty());
+      return name == program.name || name == program.group;
     };
     if (request.names.empty() || std::ranges::any_of(request.names, names))
       trials.emplace_back(program, absolute(request.cache));
@@ -45,7 +45,7 @@ int main(int argc, char** argv) {
       ->required()
       ->check(
           CLI::IsMember({"build", "time", "record", "cachegrind", "judge", "totals", "sample"}));
-  app.add_option("PROGRAM", request.names, "Only these programs, or a group's recorded ones");
+  app.add_option("PROGRAM", request.names, "Only these programs, or those of a group");
   app.add_option("--model", request.model, "A model file to use instead of the host's");
   app.callback([&] { cyclecast::bench::run(request); });
   return cyclecast::tools::run_front_end(app, argc, argv);

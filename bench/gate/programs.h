@@ -12,8 +12,7 @@ struct Program {
   std::string group;       ///< "development" or "held out".
   std::string executable;  ///< It is empty for a program of Debian's, which is run as installed.
   std::string input;       ///< What inputs.py makes for it, if anything.
-  /// A run that is short enough to record. If it is empty, the recipe's workload is only timed.
-  std::string command;
+  std::string command;     ///< A run that is short enough to record.
 
   bool is_built() const { return !executable.empty(); }
 };

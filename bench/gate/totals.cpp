@@ -23,7 +23,7 @@ std::string sampled_profile(const Trial& trial) {
   const std::filesystem::path base = trial.folder / "base", file = base / "profile.txt";
   if (!exists(file)) {
     output_of(trial.command(base, {"perf", "record", "-qN", "-e", "cpu-clock:u", "-F", "10000",
-                                   "sh", "-c", R"(for i in $(seq 60); do "$@"; done)", "sh"}));
+                                   "sh", "-c", R"(for i in $(seq 30); do "$@"; done)", "sh"}));
     write_file_atomically(
         file, output_of({.arguments = {"perf", "report", "--stdio", "--no-demangle", "--sort",
                                        "symbol", "--comm", trial.program.executable},
@@ -47,7 +47,6 @@ void print_totals(std::span<const Trial> trials, const std::string& model) {
   fmt::print(
       "program,group,user cycles,estimate,core,memory,mispredictions,system cycles,kernel\n");
   for (const Trial& trial : trials) {
-    if (trial.program.command.empty()) continue;
     const Time time = read_times(trial).at("base");
     const Json run = estimate_of(trial, model);
     fmt::print("{},{},{:.0f}", trial.program.name, trial.program.group, time.user_cycles);
@@ -73,7 +72,7 @@ void print_rankings(std::span<const Trial> trials, const std::string& model) {
   fmt::print("program,group,shared,missed\n");
   for (const Trial& trial : trials) {
     // Debian's own programs have no names for their functions.
-    if (!trial.program.is_built() || trial.program.command.empty()) continue;
+    if (!trial.program.is_built()) continue;
     const std::string listing = sampled_profile(trial);
     const std::regex row(R"(% +\[\.\] (\S+))");
     std::set<std::string> missed;

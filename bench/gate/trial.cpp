@@ -76,12 +76,12 @@ void build_versions(const Trial& trial) {
 
 void record_versions(const Trial& trial) {
   for (const fs::path& version : trial.versions())
-    if (!trial.program.command.empty() && !exists(version / "run.json"))
+    if (!exists(version / "run.json"))
       output_of(trial.command(version, {cyclecast_path(), "record", "-o", "run.json", "--"}));
 }
 
 void simulate_versions(const Trial& trial) {
-  if (trial.edits.empty() || trial.program.command.empty()) return;
+  if (trial.edits.empty()) return;
   for (const fs::path& version : trial.versions()) {
     if (exists(version / "cachegrind.out")) continue;
     // Cachegrind has callgrind's simulations, and is quicker. The shell's own file is the smaller.

@@ -21,7 +21,7 @@ struct Row {
   const Program* program;
   const Edit* edit;
   double clock;
-  std::array<std::optional<Answer>, gates.size()> answers;
+  std::array<Answer, gates.size()> answers;
 };
 
 /// Adds a row for each edit that changes the program's code.
@@ -42,7 +42,6 @@ void add_rows(const Trial& trial, const std::string& model, std::vector<Row>& ro
         &trial.program, &edit,
         100 * (times.at(now.filename()).cycles / times.at(old.filename()).cycles - 1));
     row.answers[3] = {{}, !uncounted["rises"].empty() && uncounted["rises"][0]["fails"]};
-    if (trial.program.command.empty()) continue;
     const Json counted = diff("run.json");
     const double instructions = counted["total"]["instruction_change"],
                  formula = 100 * (formula_cost(now) / formula_cost(old) - 1);
@@ -56,9 +55,9 @@ void add_rows(const Trial& trial, const std::string& model, std::vector<Row>& ro
 void print_row(const Row& row) {
   fmt::print("{},{},{},{},{:+.1f}", row.program->name, row.program->group, row.edit->name,
              row.edit->kind, row.clock);
-  for (const std::optional<Answer>& answer : row.answers)
-    fmt::print(",{},{}", answer && answer->change ? fmt::format("{:+.1f}", *answer->change) : "",
-               answer && answer->fails ? "fails" : "");
+  for (const Answer& answer : row.answers)
+    fmt::print(",{},{}", answer.change ? fmt::format("{:+.1f}", *answer.change) : "",
+               answer.fails ? "fails" : "");
   fmt::print("\n");
 }
 
@@ -67,21 +66,22 @@ void print_tallies(std::span<const Row> rows) {
   std::map<std::string, std::array<std::pair<int, int>, gates.size()>> tallies;
   for (const Row& row : rows) {
     for (std::size_t gate = 0; gate < gates.size(); ++gate) {
-      const std::optional<Answer>& answer = row.answers[gate];
-      if (!answer) continue;
+      const Answer& answer = row.answers[gate];
       const auto tally = [&](const std::string& line, bool counts) {
         auto& [counted, judged] = tallies[row.program->group + " | " + line][gate];
         counted += counts;
         ++judged;
       };
-      if (row.clock < harmless) {
-        tally(fmt::format("fails edits under +{}%", harmless), answer->fails);
+      if (row.edit->undoes_patch) {
+        tally("fails Debian's patches", answer.fails);
+      } else if (row.clock < harmless) {
+        tally(fmt::format("fails edits under +{}%", harmless), answer.fails);
       } else if (row.clock <= slowdown) {
-        tally("fails edits in between", answer->fails);
+        tally("fails edits in between", answer.fails);
       } else {
-        tally(fmt::format("catches slowdowns over {}%", slowdown), answer->fails);
-        tally("catches those through " + row.edit->kind, answer->fails);
-        if (answer->change) tally("reads one as a gain", *answer->change < 0);
+        tally(fmt::format("catches slowdowns over {}%", slowdown), answer.fails);
+        tally("catches those through " + row.edit->kind, answer.fails);
+        if (answer.change) tally("reads one as a gain", *answer.change < 0);
       }
     }
   }
