@@ -51,6 +51,7 @@ CallTree cost_contexts(std::span<const recording::Context> contexts,
                                                  is_region, 1.0 * recorded.calls, own, own});
     for (const auto& [block, events] : recorded.events)
       context.clock_reads += events[Event::clock_calls];
+    context.is_merged = recorded.is_merged;
     context.is_outermost = !has_namesake_above(context, tree);
   }
   for (const Context& context : tree | std::views::reverse) {

@@ -18,6 +18,8 @@ struct Context {
   double clock_reads = 0;  ///< Likewise.
   /// No caller has the same name, so that such contexts add up without counting anything twice.
   bool is_outermost = true;
+  /// The recorder's tree was full, so this lacks its callees and some of its callers.
+  bool is_merged = false;
 };
 
 using CallTree = std::vector<Context>;

@@ -102,10 +102,12 @@ Verdict judge(const Estimate& before, const Estimate& after, const Scope& scope,
   });
 
   std::vector<std::string> doubts = doubts_about(before, after, options.selection);
-  if (verdict.run ? verdict.run->before.cycles == 0 || verdict.run->after.cycles == 0
-                  : std::ranges::none_of(changes, &Change::is_comparable))
+  const bool is_empty = verdict.run
+                            ? verdict.run->before.cycles == 0 || verdict.run->after.cycles == 0
+                            : std::ranges::none_of(changes, &Change::is_comparable);
+  if (is_empty && scope.doubts.empty())
     doubts.emplace_back("the two versions have no function in common, so nothing was checked");
-  const bool trusts_rise = doubts.empty() && scope.shows_slowdowns;
+  const bool trusts_rise = doubts.empty() && !is_empty && scope.shows_slowdowns;
   doubts.insert(doubts.end(), scope.doubts.begin(), scope.doubts.end());
   decide(verdict, doubts, trusts_rise, options.limit);
   return verdict;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "estimate/gate/units.h"
+#include "program/flow/names.h"
 
 namespace cyclecast::estimate {
 namespace {
@@ -130,6 +131,40 @@ Scope scope_of_contexts(const Estimate& before, const Estimate& after, const Sel
   return scope;
 }
 
+/// Says which chosen functions have lost too many of their callees to a full tree of contexts.
+void doubt_merged(const Estimate& estimate, const Selection& selection, Scope& scope) {
+  constexpr double most_merged_share = 0.02;
+  for (const auto& [name, unit] : chosen_units(estimate, selection)) {
+    const std::string doubt = fmt::format(
+        "the run has too many chains of calls to keep all those of {}; mark it as a region", name);
+    if (unit.merged_calls > most_merged_share * unit.calls &&
+        std::ranges::count(scope.doubts, doubt) == 0)
+      scope.doubts.push_back(doubt);
+  }
+}
+
+bool has_run(const std::string& pattern, const Estimate& estimate) {
+  return std::ranges::any_of(estimate.functions,
+                             [&](const FunctionEstimate& function) {
+                               return function.code->calls > 0 &&
+                                      flow::matches(pattern, function.name);
+                             }) ||
+         std::ranges::any_of(estimate.contexts, [&](const Context& context) {
+           return context.is_region && flow::matches(pattern, context.name);
+         });
+}
+
+/// The work of a function that only one version calls would read as a pure gain or loss.
+std::vector<std::string> one_sided_symbols(const Estimate& before, const Estimate& after,
+                                           const Selection& selection) {
+  std::vector<std::string> doubts;
+  for (const std::string& pattern : selection.symbols)
+    if (const bool is_old = has_run(pattern, before); is_old != has_run(pattern, after))
+      doubts.push_back(fmt::format("only the {} run calls {}; the compiler may have inlined it",
+                                   is_old ? "old" : "new", pattern));
+  return doubts;
+}
+
 /// Without contexts, a callee's cycles can only be shared among its callers by their calls.
 std::vector<Totals> shared_totals(const Estimate& estimate, const Selection& selection,
                                   std::set<std::string>& per_call_of) {
@@ -146,10 +181,7 @@ std::vector<Totals> shared_totals(const Estimate& estimate, const Selection& sel
   return totals;
 }
 
-}  // namespace
-
-Scope find_scope(const Estimate& before, const Estimate& after, const Selection& selection) {
-  if (before.has_events() && after.has_events()) return scope_of_contexts(before, after, selection);
+Scope scope_of_counts(const Estimate& before, const Estimate& after, const Selection& selection) {
   Scope scope;
   scope.before = shared_totals(before, selection, scope.per_call_of);
   scope.after = shared_totals(after, selection, scope.per_call_of);
@@ -157,6 +189,22 @@ Scope find_scope(const Estimate& before, const Estimate& after, const Selection&
     scope.notes.emplace_back(
         "These counts do not say who called what, so a callee's cycles are shared among its "
         "callers by their calls.");
+  return scope;
+}
+
+}  // namespace
+
+Scope find_scope(const Estimate& before, const Estimate& after, const Selection& selection) {
+  Scope scope = before.has_events() && after.has_events()
+                    ? scope_of_contexts(before, after, selection)
+                    : scope_of_counts(before, after, selection);
+  if (selection.symbols.empty() || !before.has_counts() || !after.has_counts()) return scope;
+  if (auto doubts = one_sided_symbols(before, after, selection); !doubts.empty()) {
+    scope.doubts = std::move(doubts);
+    scope.shows_slowdowns = false;
+  }
+  doubt_merged(before, selection, scope);
+  doubt_merged(after, selection, scope);
   return scope;
 }
 

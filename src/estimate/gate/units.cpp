@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "program/flow/names.h"
+
 namespace cyclecast::estimate {
 namespace {
 
@@ -59,11 +61,13 @@ Units find_units(const CallTree& tree, const std::function<bool(const Context&)>
     is_inside[index] = context.parent && is_inside[*context.parent];
     if (is_inside[index] || !is_chosen(context)) continue;
     is_inside[index] = true;
-    Unit& unit = units[context.name];
+    Unit& unit = units[context.is_region ? context.name
+                                         : std::string(flow::without_parameters(context.name))];
     unit.contexts.push_back(index);
     unit.calls += context.calls;
     unit.cycles += context.whole.with_kernel();
     unit.clock_reads += context.clock_reads;
+    if (context.is_merged) unit.merged_calls += context.calls;
   }
   return units;
 }

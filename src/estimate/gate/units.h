@@ -7,12 +7,14 @@
 
 namespace cyclecast::estimate {
 
-/// The contexts of one name that are not inside another chosen context.
+/// The contexts of one name that are not inside another chosen context. A function's overloads and
+/// the compiler's clones of it share a name.
 struct Unit {
   std::vector<ContextIndex> contexts;
   double calls = 0;
   double cycles = 0;  ///< With callees and the kernel.
   double clock_reads = 0;
+  double merged_calls = 0;  ///< These lack their callees.
 };
 
 using Units = std::map<std::string, Unit>;
