@@ -23,7 +23,7 @@ Markup costs_of(const FunctionEstimate& function) {
   section.add("<p><b>{} cycles per call</b>{}; {} without callees", cycles_cell(&function),
               guess_label(function), grouped(function.self_cycles(), 1));
   if (function.events)
-    section.add(" ({})</p>\n", split_text(function.own.sum));
+    section.add(". With the kernel, those split into {}.</p>\n", split_text(function.own.sum));
   else
     section.add(", of which {} go to mispredicted branches</p>\n",
                 grouped(function.own.sum.mispredictions, 1));
