@@ -13,6 +13,11 @@ function(cyclecast_build_quickly target)
   target_compile_options(${target} PRIVATE -O0)
 endfunction()
 
+# For code that mostly waits for the models or for the clock: it builds in two thirds of the time.
+function(cyclecast_optimize_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # cyclecast_test(PART SOURCES… [USES LIBRARIES…]) adds tests to the GoogleTest program test_PART.
 # They see the paths SOURCE_DIR (the checkout) and BINARY_DIR (the build folder).
 function(cyclecast_test part)

@@ -39,10 +39,11 @@ configure() {
   fi
 }
 
-# build TARGET…: builds what is stale, in silence when nothing is.
+# build TARGET…: builds what is stale, in silence when nothing is. The spare job keeps every core
+# busy until nearer the end.
 build() {
   [[ $(ninja -C "$root/build" -n "$@") == *'no work to do'* ]] ||
-    ninja -C "$root/build" -j "$(cores)" "$@" >&2 </dev/null
+    ninja -C "$root/build" -j $(($(cores) + 1)) "$@" >&2 </dev/null
 }
 
 # set_up "PART…" TARGET…: all three steps. Where there is flock, scripts take turns.

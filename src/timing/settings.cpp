@@ -3,9 +3,9 @@
 #include <strings.h>
 
 #include <charconv>
-#include <regex>
 
 #include "support/error.h"
+#include "support/fields.h"
 #include "timing/encoding.h"
 
 namespace cyclecast::timing {
@@ -24,33 +24,46 @@ std::optional<NamedRegister> find_register(const std::string& name) {
   return std::nullopt;
 }
 
+std::string_view without_blanks(std::string_view text) {
+  constexpr std::string_view blanks = " \t\n\v\f\r";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
 }  // namespace
 
 Setting parse_setting(std::string_view text) {
   const auto refusal = [&](std::string_view cause) {
     return UsageFailure(fmt::format("--set {}: {}", text, cause));
   };
-  static const std::regex shape(R"(\s*%?(\w+)\s*=\s*([+-]?)(?:0x([0-9a-f]+)|(\d+))\s*)",
-                                std::regex::icase);
-  constexpr std::size_t longest_setting = 100;
-  std::match_results<std::string_view::const_iterator> parts;
-  if (text.size() > longest_setting || !std::regex_match(text.begin(), text.end(), parts, shape))
+  std::string_view value = text;
+  std::string_view name = without_blanks(take_field(value, '='));
+  take_prefix(name, "%");
+  value = without_blanks(value);
+  const bool is_offset = take_prefix(value, "+");
+  const bool is_negative = !is_offset && take_prefix(value, "-");
+  const bool is_hex = take_prefix(value, "0x") || take_prefix(value, "0X");
+  std::uint64_t magnitude = 0;
+  const char* const last = value.data() + value.size();
+  const auto [end, error] = std::from_chars(value.data(), last, magnitude, is_hex ? 16 : 10);
+  if (name.empty() || value.empty() || end != last)
     throw refusal("write a value as in rcx=64, or an offset within a cache line as in rdi=+48");
-  const std::optional<NamedRegister> named = find_register(parts[1]);
+  const std::optional<NamedRegister> named = find_register(std::string(name));
   if (!named)
     throw refusal("only the general registers, rax to r15, and their low parts can be set");
 
-  const bool is_hex = parts[3].matched;
-  const std::string digits = parts[is_hex ? 3 : 4];
   const std::uint64_t all_ones = ~std::uint64_t{0} >> (64 - named->bits);
-  std::uint64_t magnitude = 0;
-  const std::errc error =
-      std::from_chars(digits.data(), digits.data() + digits.size(), magnitude, is_hex ? 16 : 10).ec;
-  if (error != std::errc() || magnitude > (parts[2] == "-" ? all_ones / 2 + 1 : all_ones))
+  if (error != std::errc() || magnitude > (is_negative ? all_ones / 2 + 1 : all_ones))
     throw refusal(fmt::format("the value does not fit in {} bits", named->bits));
-  if (parts[2] == "+" && magnitude >= cache_line)
+  if (is_offset && magnitude >= cache_line)
     throw refusal(fmt::format("an offset within a cache line is at most {}", cache_line - 1));
-  return {named->number, (parts[2] == "-" ? -magnitude : magnitude) & all_ones, parts[2] == "+"};
+  return {named->number, (is_negative ? -magnitude : magnitude) & all_ones, is_offset};
 }
 
 }  // namespace cyclecast::timing

@@ -80,6 +80,9 @@ TEST(Settings, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(parse_setting("rdi=+48"), (Setting{rdi, 48, true}));
   EXPECT_EQ(parse_setting("r9d=-1"), (Setting{9, 0xffffffff}));
   for (const auto& [text, cause] : {std::pair{"rcx", "write a value"},
+                                    {"rcx=0x", "write a value"},
+                                    {"rcx=+-1", "write a value"},
+                                    {"rcx=1 2", "write a value"},
                                     {"xmm0=1", "only the general registers"},
                                     {"cl=256", "does not fit in 8 bits"},
                                     {"rax=18446744073709551616", "does not fit in 64 bits"}})

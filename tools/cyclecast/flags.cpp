@@ -2,8 +2,6 @@
 // through -Xclang, which reaches the compiler proper and neither the assembler nor the linker.
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "cyclecast/plugin_path.h"
 #include "cyclecast/subcommands.h"
 #include "estimate/read/compile.h"
@@ -60,7 +58,9 @@ void print_flags(const FlagsOptions& options) {
   bool quoted = false;
   for (std::string& flag : flags) {
     if (flag.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}#!") == std::string::npos) continue;
-    flag = fmt::format("'{}'", std::regex_replace(flag, std::regex("'"), "'\\''"));
+    for (std::size_t at = 0; (at = flag.find('\'', at)) != std::string::npos; at += 4)
+      flag.replace(at, 1, R"('\'')");
+    flag = fmt::format("'{}'", flag);
     quoted = true;
   }
   if (quoted)

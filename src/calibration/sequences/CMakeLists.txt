@@ -1,1 +1,2 @@
 cyclecast_library(sequence_sets sequence_set.cpp USES cyclecast_block_training cyclecast_timing)
+cyclecast_build_quickly(cyclecast_sequence_sets)

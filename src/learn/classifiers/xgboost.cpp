@@ -50,8 +50,8 @@ void append_tree(const nlohmann::json& tree, FittedTrees& fitted) {
          .feature = static_cast<std::uint16_t>(field("split_indices")),
          .threshold = static_cast<std::uint8_t>(std::clamp(std::ceil(number) - 1, 0.F, 255.F))});
     fitted.gains[nodes.back().feature] += field("loss_changes");
-    const int left = field("left_children"), right = field("right_children");
-    order.insert(order.end(), {left, right});
+    for (const char* side : {"left_children", "right_children"})
+      order.push_back(static_cast<int>(field(side)));
   }
 }
 

@@ -57,7 +57,7 @@ Path best_path(const Graph& graph, const Loop& loop, const PathScore& score) {
 }
 
 Path hot_path(const Graph& graph, const Loop& loop) {
-  if (loop.blocks.size() == 1) return loop.blocks;
+  if (loop.blocks.size() == 1) return {loop.header};
   return best_path(graph, loop, [](const Edge& edge, double /*onward*/) { return edge.count; });
 }
 
