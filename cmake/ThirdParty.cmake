@@ -1,7 +1,10 @@
 # Installs the licences of others' code that is compiled into the command. The component `bundle`
 # adds the shared libraries that the command loads, and their licences.
 set(compiled_in ${LLVM_LIBRARY_DIR}/libLLVMSupport.a ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE} ${RE2_LIBRARY}
-  ${CLI11_CONFIG} ${fmt_CONFIG} ${nlohmann_json_CONFIG} ${Zycore_CONFIG} ${CYCLECAST_STATIC_RUNTIME})
+  ${CLI11_CONFIG} ${fmt_CONFIG} ${nlohmann_json_CONFIG} ${Zycore_CONFIG})
+if(CYCLECAST_LIBSTDCXX_LICENCES)
+  install(FILES ${CYCLECAST_LIBSTDCXX_LICENCES} DESTINATION ${licences}/libstdc++ COMPONENT command)
+endif()
 if(TARGET cyclecast-recorder)
   pkg_get_variable(valgrind_headers valgrind includedir)
   list(APPEND compiled_in ${valgrind_headers}/pub_tool_basics.h)

@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
+// This has the numbers of the newer calls, which an old C library lacks.
+#include <pub_tool_vkiscnums_asm.h>
 
 #include "execution.h"
 #include "pages.h"
@@ -14,11 +16,11 @@ bool is_among(UInt number, std::initializer_list<UInt> numbers) {
   return std::find(numbers.begin(), numbers.end(), number) != numbers.end();
 }
 
-bool is_exec(UInt number) { return is_among(number, {SYS_execve, SYS_execveat}); }
+bool is_exec(UInt number) { return is_among(number, {SYS_execve, __NR_execveat}); }
 
 Event kind_of_call(UInt number) {
   if (is_among(number, {SYS_read, SYS_write, SYS_pread64, SYS_pwrite64, SYS_readv, SYS_writev,
-                        SYS_preadv, SYS_pwritev, SYS_preadv2, SYS_pwritev2, SYS_sendto,
+                        SYS_preadv, SYS_pwritev, __NR_preadv2, __NR_pwritev2, SYS_sendto,
                         SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_sendfile, SYS_splice,
                         SYS_copy_file_range, SYS_getdents64, SYS_getrandom}))
     return Event::transfer_calls;
@@ -27,7 +29,7 @@ Event kind_of_call(UInt number) {
   if (is_among(number, {SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_brk}))
     return Event::mapping_calls;
   if (is_among(number, {SYS_open,      SYS_openat,    SYS_creat,      SYS_close,      SYS_stat,
-                        SYS_lstat,     SYS_fstat,     SYS_statx,      SYS_newfstatat, SYS_access,
+                        SYS_lstat,     SYS_fstat,     __NR_statx,     SYS_newfstatat, SYS_access,
                         SYS_faccessat, SYS_readlink,  SYS_readlinkat, SYS_rename,     SYS_renameat,
                         SYS_renameat2, SYS_unlink,    SYS_unlinkat,   SYS_mkdir,      SYS_mkdirat,
                         SYS_rmdir,     SYS_ftruncate, SYS_fsync,      SYS_fdatasync,  SYS_pipe,
