@@ -22,8 +22,9 @@ std::vector<Version> timed(std::vector<Version> versions) {
     arena.load(versions[index].code, versions[index].constants);
     return [&](Part part) { arena.call(part == Part::whole ? calls : calls / 2); };
   };
+  // Zen 3 holds back code that draws much power for its first millisecond or so.
   const std::vector<double> cycles =
-      cycles_of_jobs(versions.size(), set_up, std::chrono::microseconds(500));
+      cycles_of_jobs(versions.size(), set_up, std::chrono::milliseconds(3));
   for (std::size_t i = 0; i < versions.size(); ++i) versions[i].cycles = cycles[i] / calls;
   return versions;
 }

@@ -26,7 +26,8 @@ INSTANTIATE_TEST_SUITE_P(
                 0.129},
         Ceiling{"emeraldrapids", "tests/cost/timings/emeraldrapids/memory-sequences.csv", 0.151,
                 0.19},
-        Ceiling{"emeraldrapids", "bench/versions/timings/emeraldrapids.csv", 0.073, 0.091}));
+        Ceiling{"emeraldrapids", "bench/versions/timings/emeraldrapids.csv", 0.073, 0.091},
+        Ceiling{"znver3", "bench/versions/timings/znver3.csv", 0.08, 0.125}));
 
 TEST_P(Accuracy, StaysUnderItsCeiling) {
   const Ceiling& ceiling = GetParam();

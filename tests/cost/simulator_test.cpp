@@ -91,6 +91,45 @@ TEST(Simulator, AdvisesAgainstMixingSseWithAvx) {
   EXPECT_LT(simulated(shipped("haswell"), "c5dd59ecc5f877f20f58f7"), 10);
 }
 
+TEST(Simulator, AGatherWaitsForOlderWorkUnderTheDownfallUpdate) {
+  // Eight multiplies, a fresh mask, and vpgatherdd ymm0, [rsi + 4 * ymm2], ymm1.
+  const std::string hex = "b801000000" + times(8, "480fafc0") + "c5f576c9c5f9efc0c4e275900496";
+  EXPECT_LT(simulated(skylake_with(&cost::Parameters::gather_delay, 0), hex), 15);
+  EXPECT_GT(simulated(skylake_with(&cost::Parameters::gather_delay, 6), hex), 25);
+}
+
+/// The cycles of these loops were timed on a Zen 3.
+TEST(Simulator, SharesOutZensPortsAndRenamesItsMemory) {
+  const std::string imul = "486bc303", lea = "488d0c13", mulx = "c4e2f3f6c3", move = "4889d8";
+  const std::string cmovs = "480f42eb480f42f3", spill = "48891424", other_store = "48895c2408";
+  const std::string ten_multiplies = times(10, "480fafd2"), reload = "488b1424";
+  const std::pair<std::string, float> loops[] = {
+      {times(20, imul + lea + lea), 20},
+      {times(20, mulx + cmovs), 40},
+      {times(6, "c4e3fbf0c303c4e3fbf0cb03") + times(143, move), 29.1},
+      {spill + reload + ten_multiplies, 30},
+      {spill + "48031424" + ten_multiplies, 38},
+      {spill + times(12, other_store) + reload + ten_multiplies, 30},
+      {spill + times(24, other_store) + reload + ten_multiplies, 36}};
+  for (const auto& [body, cycles] : loops)
+    EXPECT_NEAR(simulated(shipped("znver3"), body + "75fe", Mode::loop), cycles, 0.05 * cycles)
+        << body;
+}
+
+TEST(Simulator, VectorLoadsRunAheadOfAFullSchedulerOnZen) {
+  // Each of 60 additions has its own load. They are independent but for three registers.
+  const std::string hex = times(20, "c5fdfe06c5f5fe4e20c5edfe5640");
+  cost::CpuModel cpu = cost::shipped_model("znver3");
+  cpu.parameters.vector_scheduler_size = 8;
+  const auto with_queue = [&](float size) {
+    cpu.parameters.vector_wait_queue = size;
+    cpu.parameters.schedule_delay = 1;
+    return simulated(cost::ModelAccess::wrap(std::make_shared<cost::CpuModel>(cpu)), hex);
+  };
+  EXPECT_NEAR(with_queue(64), 30, 1);
+  EXPECT_GT(with_queue(0), 50);
+}
+
 TEST(CallMode, HasNoChainFromOneCallToTheNext) {
   const std::string body = times(8, "480faff6");  // imul rsi, rsi
   Predictor predictor(shipped("cascadelake"));

@@ -18,7 +18,7 @@ namespace cyclecast::cost {
 inline constexpr std::size_t term_count = 7;
 using Terms = std::array<float, term_count>;
 
-inline constexpr Terms fitted_weights = {1.000F, 0.330F, 0.204F, 0.342F, 0.010F, 0.004F, 0.899F};
+inline constexpr Terms fitted_weights = {1.000F, 0.330F, 0.204F, 0.342F, 0.010F, 0.004F, 0.398F};
 
 /// In cycles. They need the bounds, and nothing of the prediction.
 Terms loss_terms(const Analysis& analysis, const CpuModel& cpu) noexcept;

@@ -228,7 +228,7 @@ class Linker {
                             (offset != 0 && !is_upper_half && core_.forwards_from_inside == 0);
     if (!step.fails_to_forward) {
       ++memory_.forwardings;
-      step.forwarding_latency = forwarding_latency(writer, written_at == address, load);
+      step.forwarding_latency = forwarding_latency(writer, written_at == address, load, step);
       return;
     }
     step.forwarding_latency = core_.failed_forwarding;
@@ -239,15 +239,18 @@ class Linker {
     stores_before_failure_ = stores_before;
   }
 
-  float forwarding_latency(const Instruction& writer, bool is_same_address,
-                           const Instruction& load) const noexcept {
+  float forwarding_latency(const Instruction& writer, bool is_same_address, const Instruction& load,
+                           const Step& step) const noexcept {
     // Each side adds its own part of the way.
     if (const int sides = load.has(vector) + writer.has(vector); sides > 0)
       return std::midpoint(core_.vector_forwarding,
                            sides == 2 ? core_.vector_forwarding : core_.integer_forwarding);
     const bool is_update = load.has(stores) && load.operands.sources[0] != location::none;
+    const bool is_operand = !load.has(stores) && step.latency > 0;
     const bool renamable =
-        is_same_address && !load.has(rip_relative) && load.operands.base == writer.operands.base &&
+        is_same_address && step.stores_back <= core_.renamed_stores &&
+        (!is_operand || core_.renames_operands > 0) && !load.has(rip_relative) &&
+        load.operands.base == writer.operands.base &&
         load.operands.index == writer.operands.index &&
         (load.access_size >= 4 || (load.access_size == 1 && core_.renames_narrow > 0)) &&
         (load.operands.index == location::none || core_.renames_indexed > 0) &&

@@ -20,6 +20,8 @@ constexpr Relief reliefs[] = {
      [](Parameters& core) {
        core.binds_integer_ports = core.binds_vector_ports = core.binds_memory_ports = 0;
      }},
+    {"runs of one kind of instruction, which end a rename group early",
+     [](Parameters& core) { core.limits_dispatch = 0; }},
     {"a full scheduler",
      [](Parameters& core) {
        core.scheduler_size = core.vector_scheduler_size = core.memory_scheduler_size = 0;

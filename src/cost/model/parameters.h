@@ -70,8 +70,11 @@ struct Parameters {
   float binds_integer_ports = 1;
   float binds_vector_ports = 1;
   float binds_memory_ports = 1;
-  /// The integer ports are given out in turn instead, however many micro-ops wait for each.
+  /// Each integer port has an equal part of the scheduler instead, and a micro-op gets the one that
+  /// was given out longest ago, however many wait for it.
   float binds_in_turn = 0;
+  /// One cycle renames only as many micro-ops as there are ALUs and address units to take them.
+  float limits_dispatch = 0;
   /// It may be bound to a port whose queue is longer than the shortest by less than this.
   float port_imbalance = 3;
   /// A micro-op that was bound to a port in the same cycle counts as this many in its queue.
@@ -91,7 +94,9 @@ struct Parameters {
   float scheduler_size = 0;  ///< Micro-ops that wait for a port, and have no scheduler below.
   float vector_scheduler_size = 0;  ///< With 0, vector micro-ops use the main scheduler.
   float memory_scheduler_size = 0;  ///< The same for those of loads and stores.
-  float integer_registers = 0;      ///< Physical registers for results that have not retired.
+  /// Vector micro-ops that wait in order for room in their scheduler, while renaming goes on.
+  float vector_wait_queue = 0;
+  float integer_registers = 0;  ///< Physical registers for results that have not retired.
   float vector_registers = 0;
   float load_queue = 0;
   float store_queue = 0;
@@ -132,9 +137,11 @@ struct Parameters {
   float stack_forwarding = 4.5;
   float loop_forwarding = 4.5;
   float unrolled_forwarding = 4.5;
-  float renames_updates = 1;  ///< Memory renaming also applies to a read-modify-write instruction.
-  float renames_indexed = 1;  ///< It also applies to indexed addresses.
-  float renames_narrow = 0;   ///< It also applies to single bytes.
+  float renames_updates = 1;   ///< Memory renaming also applies to a read-modify-write instruction.
+  float renames_operands = 1;  ///< It also applies to the memory operand of a computation.
+  float renames_indexed = 1;   ///< It also applies to indexed addresses.
+  float renames_narrow = 0;    ///< It also applies to single bytes.
+  float renamed_stores = 64;   ///< It applies only to this many of the latest stores.
   float forwarding_interval = 0;  ///< Between two forwarded loads, even if independent.
   /// With 0, a load is forwarded only from the start or the upper half of a store.
   float forwards_from_inside = 1;

@@ -1,5 +1,7 @@
 #include "cost/simulator/operation.h"
 
+#include <bit>
+
 #include "cost/bounds/ports.h"
 
 namespace cyclecast::cost {
@@ -35,6 +37,21 @@ void add_by_role(Operation& operation, PortSet ports, float amount, const Units&
   add_work(operation, role, ports, amount);
 }
 
+/// Finds what a core with a queue for each integer port must know of the operation.
+void note_integer_work(Operation& operation, const Units& units) noexcept {
+  const Work* previous = nullptr;
+  for (Work& work : std::span(operation.work).first(operation.work_count)) {
+    if (work.role != Role::compute || (work.ports & units.integer) == 0) continue;
+    operation.integer_micro_ops += work.amount / one;
+    if (!previous && std::popcount(work.ports) <= 2)
+      operation.scarce_port = std::countr_zero(work.ports);
+    if (previous && std::popcount(previous->ports | work.ports) == 2 &&
+        (previous->ports & work.ports) == 0 && &work == &operation.work[operation.work_count - 1])
+      work.role = Role::second_result;
+    previous = &work;
+  }
+}
+
 void split(const Instruction& instruction, const Step& step, const Access& access,
            CpuModel::Row port_row, const Renamed& renamed, const CpuModel& cpu, const Units& units,
            Operation& operation) noexcept {
@@ -52,7 +69,8 @@ void split(const Instruction& instruction, const Step& step, const Access& acces
   operation.window_entries = std::min<Ticks>(cycle_of(operation.slots + one / 2), Queue::max_size);
   operation.bank = cpu.parameters.same_bank_load > 0 ? bank_of(instruction, renamed) : no_bank;
 
-  operation.work_count = 0;
+  operation.work_count = operation.integer_micro_ops = 0;
+  operation.scarce_port = no_scarce_port;
   for_each_use(port_row, step, closed_port(instruction, renamed, cpu.parameters), cpu,
                [&](PortSet ports, float amount) { add_by_role(operation, ports, amount, units); });
 
@@ -87,11 +105,15 @@ std::span<Operation> split_into_micro_ops(const Renamed& renamed, const CpuModel
     for (const auto& [group, amount] : cpu.cost(renamed.steps[i + 1].port_row).uses)
       add_by_role(storage[i], cpu.port_sets()[group], amount, units);
   }
-  if (!renamed.is_called) return storage.first(count);
   static constexpr Access return_address = {};
-  split(call_instruction(), renamed.call, return_address, renamed.call.port_row, renamed, cpu,
-        units, storage[count]);
-  return storage.first(count + 1);
+  if (renamed.is_called)
+    split(call_instruction(), renamed.call, return_address, renamed.call.port_row, renamed, cpu,
+          units, storage[count]);
+  const std::span<Operation> operations = storage.first(count + renamed.is_called);
+  if (cpu.parameters.binds_in_turn * cpu.parameters.binds_integer_ports > 0 ||
+      cpu.parameters.limits_dispatch > 0)
+    for (Operation& operation : operations) note_integer_work(operation, units);
+  return operations;
 }
 
 }  // namespace cyclecast::cost

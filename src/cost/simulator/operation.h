@@ -12,7 +12,9 @@ enum class Role : std::uint8_t {
   store_address,  ///< Needs the address.
   held_unit,      ///< Needs the operands. Models a busy unit, such as a divider.
   compute,        ///< Needs the operands.
-  store_data,     ///< Needs the result.
+  /// The second result of a wide multiply, which leaves through another port than the first.
+  second_result,
+  store_data,  ///< Needs the result.
 };
 
 /// Micro-ops that have the same role and the same choice of ports.
@@ -30,6 +32,8 @@ struct Work {
   }
 };
 
+inline constexpr std::uint8_t no_scarce_port = max_ports;
+
 struct Operation {
   const x86::Instruction* instruction;
   const Step* step;
@@ -45,7 +49,9 @@ struct Operation {
   std::uint16_t window_entries;
   std::uint8_t integer_results;  ///< Physical registers that it takes.
   std::uint8_t vector_results;
-  std::uint8_t bank;  ///< See bank_of.
+  std::uint8_t bank;               ///< See bank_of.
+  std::uint8_t integer_micro_ops;  ///< These two are for DispatchGroup.
+  std::uint8_t scarce_port;        ///< The first of its integer ports, if it has at most two.
   std::uint8_t work_count;
   std::array<Work, 2 * std::tuple_size_v<PortUses>> work;  ///< Sorted by role.
 };

@@ -20,6 +20,7 @@
 #include <cmath>
 
 #include "cost/bounds/propagate.h"
+#include "cost/simulator/dispatch_group.h"
 #include "cost/simulator/front_end.h"
 #include "cost/simulator/scheduler.h"
 #include "cost/simulator/store_buffer.h"
@@ -61,6 +62,7 @@ class Pipeline {
         retire_delay_(static_cast<Cycle>(core.retire_delay)) {
     if ((renamed_.traits & x86::vector) && core.bypass + core.adder_bypass > 0)
       bypasses_.emplace(renamed_, core);
+    if (core.limits_dispatch > 0) group_.emplace(cpu);
   }
 
   /// Runs one iteration, and returns when it ends. `watch` sees each operation before it writes.
@@ -104,6 +106,7 @@ class Pipeline {
     renamer_.wait_until(cycle);
     scheduler_.advance_to(renamer_.next_cycle());
     scheduler_.enter_slot(renamer_.used());
+    if (group_) scheduler_.advance_to(group_->join(operation, scheduler_.now()));
     renamer_.wait_until(scheduler_.now());
     const Cycle issued = scheduler_.now();
     front_end_.release(operation, renamer_.pass(operation.slots));
@@ -134,11 +137,12 @@ class Pipeline {
     Cycle first = std::numeric_limits<Cycle>::max(), last = 0;
     for (; work != end && work->role == role; ++work) {
       for (int count = work->take(); count > 0; --count) {
-        const auto [cycle, port] = scheduler_.book(work->ports, cycle_of(std::max(ready, fence_)));
+        const auto [cycle, port] = scheduler_.book(work->ports, cycle_of(std::max(ready, fence_)),
+                                                   role != Role::second_result);
         first = std::min(first, cycle);
         last = std::max(last, cycle);
-        (role == Role::compute || role == Role::held_unit ? execution.other_ports
-                                                          : execution.memory_ports) |= port;
+        const bool computes = role >= Role::held_unit && role <= Role::second_result;
+        (computes ? execution.other_ports : execution.memory_ports) |= port;
       }
     }
     if (last == 0) return {ready, ready};
@@ -184,6 +188,7 @@ class Pipeline {
     // The tables do not say which micro-op needs which. The measured latency already holds any wait
     // of one for another, so it counts from the first.
     const Ticks first = start(Role::compute, unit_free).first;
+    start(Role::second_result, first);
     execution.result = first + operation.latency;
     // The renamer's sum does not wait for a port, which only computes the flags.
     if (operation.latency < one && instruction.has(x86::adds_constant))
@@ -243,6 +248,7 @@ class Pipeline {
   Queue loads_;
   Cycle retire_delay_;
   std::optional<Bypasses> bypasses_;
+  std::optional<DispatchGroup> group_;
   std::array<Ticks, x86::location::count> ready_{};
   std::array<Ticks, no_bank> bank_free_{};
   Ticks last_result_ = 0;

@@ -7,6 +7,7 @@
 #include "calibration/host/probes/form_ports.h"
 #include "calibration/host/probes/hierarchy.h"
 #include "calibration/host/probes/parameters.h"
+#include "cost/model/model_file.h"
 #include "simulated_cpu.h"
 
 namespace cyclecast::testing {
@@ -106,6 +107,27 @@ TEST_F(Probing, RecoverTheRenamer) {
                       {&Core::shifts_read_flags, 0},
                       {&Core::fence_delay, 30},
                       {&Core::gather_delay, 6}});
+}
+
+TEST_F(Probing, RecoverTheLimitsOfZensDispatchAndMemoryRenaming) {
+  start_from("znver3", "znver3");
+  found.parameters.limits_dispatch = 0;
+  found.parameters.renames_operands = 1;
+  found.parameters.renamed_stores = 64;
+  recover_parameters(
+      {{&Core::limits_dispatch, 1}, {&Core::renames_operands, 0}, {&Core::renamed_stores, 16}});
+}
+
+TEST_F(Probing, AMoveThatTurnsOutToBeEliminatedLeavesAModelThatOpens) {
+  plant(found, "mov r64, r64", [&](cost::FormCost& cost) {
+    cost.idiom = cost::Idiom::none;
+    cost.latency = 2;
+    cost.source_delays = {-1};
+    cost.uses = form_in(found, "add r64, r64").uses;
+  });
+  probe_forms({"mov r64, r64"});
+  EXPECT_EQ(form_in(found, "mov r64, r64").idiom, cost::Idiom::move);
+  EXPECT_NO_THROW(cost::parse_cpu_model(cost::cpu_model_text(found, {}), "found"));
 }
 
 TEST_F(Probing, RecoverAdditionsInTheRenamerOnACoreWhosePredecessorHasNone) {

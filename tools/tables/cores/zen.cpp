@@ -1,4 +1,4 @@
-// Zen and Zen 2. The size of the vector scheduler includes the queue in front of it.
+// Zen and Zen 2.
 #include "tables/cores/families.h"
 #include "tables/cores/plain_core.h"
 
@@ -56,7 +56,7 @@ Core zen() {
                           {&P::l2_latency, 12},
                           {&P::tlb_entries, 64},
                           {&P::l2_tlb_entries, 1536}});
-  // This reproduces two loops that were timed on a Zen 3, one of which saturates the multiplier.
+  // Each ALU has its own queue, as on a Zen 3, where the choice among them was timed.
   core.set(estimate, {{&P::binds_in_turn, 1}, {&P::binds_memory_ports, 0}});
   core.set(chen_timing, {{&P::rename_width, 5}, {&P::load_latency, 4}});
   // Only a scale, or all three parts, make an address take a cycle more.
@@ -67,7 +67,8 @@ Core zen() {
                       {&P::inner_taken_branch, 2},
                       {&P::misprediction_penalty, 18},
                       {&P::fuses_compares, 1},
-                      {&P::vector_scheduler_size, 36 + 64},
+                      {&P::vector_scheduler_size, 36},
+                      {&P::vector_wait_queue, 64},
                       {&P::load_queue, 44 + 72},
                       {&P::bypass, 1},
                       {&P::load_chunk, 32},
@@ -91,7 +92,6 @@ Core zen2(const Core& zen) {
   core.set(chen_timing, {{&P::rename_width, 5},
                          {&P::scheduler_size, 64},
                          {&P::memory_scheduler_size, 28},
-                         {&P::vector_scheduler_size, 100},
                          {&P::integer_registers, 132},
                          {&P::vector_registers, 144},
                          {&P::load_queue, 116},

@@ -100,6 +100,12 @@ void add_zen5(Cores& cores) {
                         {&P::narrow_store_interval, 0}});
   zen5.set(estimate, {{&P::misprediction_penalty, 15}, {&P::store_chunk, 64}});
 
+  zen5.set(estimate, {{&P::limits_dispatch, 0},
+                      {&P::renames_operands, 1},
+                      {&P::renamed_stores, 64},
+                      {&P::retire_delay, 2},
+                      {&P::port_spread, 0},
+                      {&P::vector_wait_queue, 0}});
   // Loops of over 12 micro-ops take a cycle for each 6 or part of 6, as if from one row at a time.
   zen5.set(own_timing, {{&P::long_loop_share, 0.5}, {&P::loop_rounding, 0}});
   // Micro-ops in the queue before the vector schedulers cannot start, so it is left out.

@@ -102,6 +102,12 @@ void add_renamer(ParameterProbes& probes) {
   probes.push_back({{on_or_off(&P::stack_sync_slots)},
                     {among_fillers("push rax; mov r8, rsp; pop r9; mov r10, rsp", 12)}});
 
+  probes.push_back(
+      {{on_or_off(&P::limits_dispatch)},
+       {as_loop(repeated(for_each("mov r8, [rsi + {}]", {0, 8, 16, 24}), 12) +
+                in_turn(fillers(), 96)),
+        as_loop(repeated(for_each("rol r{}, 3", {8, 9, 10, 11}), 6) + in_turn(fillers(), 96))}});
+
   ParameterProbe& sums = probes.emplace_back();
   sums.unknowns = {{&P::renamed_sum_limit, {0, 128, 256, 512, 1024, 2048, 4096}}};
   for (const int constant : {1, 100, 200, 400, 800, 1600})
@@ -187,6 +193,14 @@ void add_forwarding(ParameterProbes& probes) {
   probes.push_back({{latency(&P::loop_forwarding)}, loops_through("rsi")});
   probes.push_back({{latency(&P::unrolled_forwarding)}, {chain("mov [rsi], r8; mov r8, [rsi]")}});
   probes.push_back({{on_or_off(&P::renames_updates)}, {code("add [rsi], r8")}});
+  probes.push_back({{on_or_off(&P::renames_operands)},
+                    {as_loop(chain("mov [rsp + 8], r8; mov r8, rdi; add r8, [rsp + 8]"))}});
+  ParameterProbe& reach = probes.emplace_back();
+  reach.unknowns = {{&P::renamed_stores, {8, 16, 32, 64}}};
+  for (const int later_stores : {12, 24, 40})
+    reach.blocks.push_back(
+        as_loop(code("mov [rsp + 8], r8") + repeated(code("mov [rsp + 16], rdi"), later_stores) +
+                code("mov r8, [rsp + 8]") + repeated(code("imul r8, r8"), later_stores / 3)));
   probes.push_back(
       {{on_or_off(&P::renames_indexed)}, {chain("mov [rsi + rdi], r8; mov r8, [rsi + rdi]")}});
   probes.push_back(
