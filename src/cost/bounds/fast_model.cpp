@@ -22,7 +22,9 @@ Terms loss_terms(const Analysis& analysis, const CpuModel& cpu) noexcept {
   constexpr float near_reach = 2, far_reach = 3, onset = 0.7F, least_path = 0.05F;
   const bool is_vector =
       (analysis.renamed.vector_instructions > 0) & (core.vector_scheduler_size > 0);
-  const float own = is_vector ? core.vector_scheduler_size : core.scheduler_size;
+  // A small vector scheduler reaches as far as the queue before it, in which loads run ahead.
+  const float own = is_vector ? std::max(core.vector_scheduler_size, core.vector_wait_queue)
+                              : core.scheduler_size;
   const float scheduler = own > 0 ? own : core.window;
   const float binds = is_vector ? core.binds_vector_ports : core.binds_integer_ports;
 
