@@ -46,7 +46,6 @@ void amend_zen3(const Sample& sample, Draft& draft) {
 
 void add_zen3(Cores& cores) {
   Core zen3 = successor_of(core_named(cores, "znver2"), "znver3", "Zen 3", "uops-info/znver3");
-  zen3.fitted_like = "znver3";
   zen3.ports = zen3_ports;
   zen3.amend = amend_zen3;
   // Addresses share the four integer schedulers.
