@@ -37,7 +37,9 @@ std::string sampled_profile(const Trial& trial) {
 std::string plain_name(const std::string& name) {
   static const std::regex decoration(
       "^(_+(GI|IO|libc|new)_)*_*c?(?=free)|^(_+(GI|IO|libc|new))*_*|@@.*|_(avx|evex|sse).*");
-  return std::regex_replace(name, decoration, "");
+  if (name.ends_with("@plt")) return name;
+  const std::string plain = std::regex_replace(name, decoration, "");
+  return plain == "memmove" ? "memcpy" : plain;
 }
 
 }  // namespace

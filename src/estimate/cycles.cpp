@@ -19,7 +19,8 @@ namespace {
 constexpr double weight_of_last_trip = 1e-6;
 
 /// Paths are costed as if a caller and its callee were independent, but in a real run they wait for
-/// each other's arguments, results and saved registers. This is fitted to whole programs.
+/// each other's arguments, results and saved registers. This is fitted to whole programs. It is
+/// charged at the return, so that a stub or a tail call on the way does not add it again.
 constexpr double lost_at_recorded_call = 4;
 
 std::optional<std::string> why_undecodable(const flow::Function& function) {
@@ -96,9 +97,9 @@ Result<CoreCycles, std::string> find_core_cycles(const flow::Function& function,
   for (BlockIndex index = 0; index < shares.size(); ++index) {
     const flow::Block& block = function.blocks[index];
     double each = shares[index] / passes[index];
-    if (function.is_recorded())
-      for (const flow::Call& call : block.calls)
-        each += lost_at_recorded_call * call.count / std::max(block.count, 1.0);
+    if (function.is_recorded() && !block.instructions.empty() &&
+        block.instructions.back().control == flow::Control::stop)
+      each += lost_at_recorded_call;
     core.executions.push_back(each);
     if (block.string_elements > 0)
       each += block.string_elements / std::max(block.count, 1.0) * string_element_cycles(block);
