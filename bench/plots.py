@@ -32,14 +32,18 @@ def figure(section: str, row: str, column: int) -> float:
     page = (DOCS / "results.md").read_text(encoding="utf-8")
     text = page.partition(f"# {section}\n")[2].partition("\n#")[0]
     for line in text.splitlines():
-        if line.startswith(f"| {row}") and (number := re.search(r"[\d.]+", line.split("|")[column])):
+        if line.startswith(f"| {row}") and (
+            number := re.search(r"[\d.]+", line.split("|")[column])
+        ):
             return float(number[0])
     raise SystemExit(f"results.md: the section '{section}' has no figure for '{row}'")
 
 
 def predicted_against_measured() -> None:
     with (RESULTS / "versions.csv").open(encoding="utf-8") as file:
-        rows = [f"{r['measured']}|{r['the simulator']}|{r['llvm-mca']}" for r in csv.DictReader(file)]
+        rows = [
+            f"{r['measured']}|{r['the simulator']}|{r['llvm-mca']}" for r in csv.DictReader(file)
+        ]
     draw(
         "predicted",
         "900,460",

@@ -43,8 +43,8 @@ TEST(Estimate, AMispredictionCostsWhatTheCoreSays) {
         shell(fmt::format("cyclecast estimate {} --json --mcpu {}", source, cpu));
     return function_in(Json::parse(outcome.out), "f")["misprediction_cycles"];
   };
-  // The cores' descriptions give 16 cycles for Zen 2, and 13 for Zen 3. A load takes 4 on both.
-  EXPECT_NEAR(lost_on("znver2") / lost_on("znver3"), 20.0 / 17, 0.05);
+  // The cores' descriptions give 16 cycles for Zen 2, and 13 for Zen 4. A load takes 4 on both.
+  EXPECT_NEAR(lost_on("znver2") / lost_on("znver4"), 20.0 / 17, 0.05);
 }
 
 TEST(Estimate, GivesAFormulaWhereTheCompilerKnowsTheTripCount) {

@@ -49,10 +49,10 @@ TEST(LinearCommands, LeaveOutTimingsThatAreNotCleanOnRequest) {
       scratch.write("data.csv", "hex,cycles,clean\n480fafc9,3,1\n480fafc0,777,0\n");
   const Outcome all = shell(command);
   EXPECT_THAT(all.err, HasSubstr("1 of its timings are not clean"));
-  EXPECT_THAT(all.out, HasSubstr("777"));
+  EXPECT_THAT(all.out, HasSubstr("777.0"));
   const Outcome clean = shell(command + " --clean");
   EXPECT_EQ(clean.status, 0) << clean.err;
-  EXPECT_THAT(clean.out, Not(HasSubstr("777")));
+  EXPECT_THAT(clean.out, Not(HasSubstr("777.0")));
 }
 
 TEST(LinearCommands, RefuseBadDataAndPointlessOptions) {
