@@ -55,7 +55,8 @@ def predicted_against_measured() -> None:
         set title 'cyclecast (simulator)'
         plot x linecolor '{GREY}', $versions using 1:2 pointtype 7 pointsize 0.5 linecolor '{BLUE}'
         set title 'llvm-mca 22'
-        plot x linecolor '{GREY}', $versions using 1:3 pointtype 7 pointsize 0.5 linecolor '{ORANGE}'
+        plot x linecolor '{GREY}', \\
+             $versions using 1:3 pointtype 7 pointsize 0.5 linecolor '{ORANGE}'
         unset multiplot
         """,
     )

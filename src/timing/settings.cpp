@@ -50,9 +50,9 @@ Setting parse_setting(std::string_view text) {
   const bool is_negative = !is_offset && take_prefix(value, "-");
   const bool is_hex = take_prefix(value, "0x") || take_prefix(value, "0X");
   std::uint64_t magnitude = 0;
-  const char* const last = value.data() + value.size();
-  const auto [end, error] = std::from_chars(value.data(), last, magnitude, is_hex ? 16 : 10);
-  if (name.empty() || value.empty() || end != last)
+  const auto [end, error] =
+      std::from_chars(value.begin(), value.end(), magnitude, is_hex ? 16 : 10);
+  if (name.empty() || value.empty() || end != value.end())
     throw refusal("write a value as in rcx=64, or an offset within a cache line as in rdi=+48");
   const std::optional<NamedRegister> named = find_register(std::string(name));
   if (!named)

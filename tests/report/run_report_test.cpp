@@ -71,7 +71,8 @@ TEST(RunReport, ADiffShowsWhichPartAndWhichEventsRose) {
   const std::string command =
       fmt::format("cyclecast diff {} {}", record_workload(scratch, "old.json"),
                   record_workload(scratch, "new.json", {.steps = 300'000, .system_calls = 3000}));
-  const Json json = json_of(command), total = json["total"];
+  const Json json = json_of(command);
+  const Json& total = json["total"];
   EXPECT_EQ(total["new_system_calls"].get<int>() - total["old_system_calls"].get<int>(), 2000);
   EXPECT_GT(json["regions"][0]["new_total_cycles"],
             2 * json["regions"][0]["old_total_cycles"].get<double>());

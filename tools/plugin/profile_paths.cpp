@@ -17,7 +17,7 @@ std::vector<std::string> profiles_on_command_line() {
   StringSaver saver(memory);
   SmallVector<const char*> arguments;
   for (const StringRef argument : split((*file)->getBuffer(), '\0'))
-    arguments.push_back(saver.save(argument).data());
+    arguments.push_back(saver.save(argument).begin());
   consumeError(
       cl::ExpansionContext(memory, cl::TokenizeGNUCommandLine).expandResponseFiles(arguments));
 

@@ -69,6 +69,6 @@ class Caches {
   Cache<2048, 8> second_tlb_;
 };
 
-inline Caches caches;
+inline constinit Caches caches{};
 
 }  // namespace cyclecast::recorder

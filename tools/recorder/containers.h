@@ -19,7 +19,8 @@ class List {
   void add(const T& item) {
     if (size_ == capacity_) {
       capacity_ = 2 * capacity_ + 8;
-      items_ = static_cast<T*>(VG_(realloc)("recorder", items_, capacity_ * sizeof(T)));
+      items_ = static_cast<T*>(
+          VG_(realloc)("recorder", static_cast<void*>(items_), capacity_ * sizeof(T)));
     }
     items_[size_++] = item;
   }
@@ -29,7 +30,7 @@ class List {
   }
   void shorten_to(std::size_t size) { size_ = size; }
   void release() {
-    VG_(free)(items_);
+    VG_(free)(static_cast<void*>(items_));
     *this = {};
   }
 

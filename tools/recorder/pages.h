@@ -10,7 +10,7 @@ namespace cyclecast::recorder {
 enum class PageState : std::uint8_t { absent, readable, writable };
 
 /// Valgrind keeps a program below 128 GB, unless it asks for a higher address.
-inline std::array<PageState, std::size_t{1} << (37 - page_bits)> page_states;
+inline constinit std::array<PageState, std::size_t{1} << (37 - page_bits)> page_states{};
 
 inline PageState& state_of_page(Addr page) { return page_states[page % page_states.size()]; }
 

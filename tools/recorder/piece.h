@@ -16,7 +16,7 @@ constexpr int register_count = 33;  ///< The general registers, the flags and th
 
 constexpr std::size_t most_accesses = 256;
 /// The translated code leaves the address of each access here. It is 0 if a mask has turned it off.
-inline std::array<Addr, most_accesses> accessed_addresses;
+inline constinit std::array<Addr, most_accesses> accessed_addresses{};
 
 struct Access {
   enum class Kind : std::uint8_t { load, store, prefetch };

@@ -100,6 +100,6 @@ class Window {
   std::uint32_t oldest_, next_;
 };
 
-inline Window window;
+inline constinit Window window{};
 
 }  // namespace cyclecast::recorder

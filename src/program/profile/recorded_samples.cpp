@@ -23,7 +23,7 @@ using BlocksByAddress = std::map<std::uint64_t, RecordedBlock, std::greater<>>;
 
 std::string name_in_file(const flow::CodeFile& file, const flow::Section& section,
                          std::size_t offset) {
-  const std::string file_name = std::filesystem::path(file.name).filename();
+  std::string file_name = std::filesystem::path(file.name).filename();
   const auto after = std::ranges::upper_bound(section.symbols, offset, {}, &flow::Symbol::offset);
   if (after == section.symbols.begin()) return file_name;
   const flow::Symbol& symbol = *std::prev(after);

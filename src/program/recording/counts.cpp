@@ -40,7 +40,7 @@ class LogReader {
   Record members() const {
     Record record;
     require(record_.size() >= sizeof record);
-    std::memcpy(&record, record_.data(), sizeof record);
+    record_.copy(reinterpret_cast<char*>(&record), sizeof record);
     return record;
   }
 

@@ -19,7 +19,7 @@ WorkByPath work_by_path(const recording::Recording& run) {
     const std::string& symbol = run.code.functions[context.function].symbol;
     const std::string name = context.region.empty() ? symbol : "[" + context.region + "]";
     const std::string above = context.parent ? paths[*context.parent] : "";
-    paths.push_back(name == "main" ? name : above + " " + name);
+    paths.push_back(name == "main" ? name : fmt::format("{} {}", above, name));
     if (name != "work") continue;
     for (const auto& block : context.blocks) found[above] = std::max(found[above], block.count);
   }
