@@ -174,7 +174,7 @@ bool is_listed(const Change& change, const Diff& diff) {
 std::vector<std::string> diff_notes(const Diff& diff) {
   std::set<std::string> notes(diff.verdict.notes.begin(), diff.verdict.notes.end());
   for (const estimate::Estimate* version : {&diff.before, &diff.after})
-    for (std::string& note : estimate_notes(*version)) notes.insert(std::move(note));
+    notes.insert(version->notes.begin(), version->notes.end());
   // If the statuses differ, the verdict says so.
   if (const recording::Recording *old = diff.before.run, *now = diff.after.run;
       old && now && old->exit_status != 0 && old->exit_status == now->exit_status)

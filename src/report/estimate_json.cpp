@@ -144,7 +144,7 @@ Json measured_json(const estimate::Measured& measured) {
 
 void print_estimate_json(const Ranking& ranking, std::FILE* out) {
   const estimate::Estimate& estimate = ranking.estimate;
-  Json heading = heading_json(estimate, estimate_notes(estimate));
+  Json heading = heading_json(estimate, estimate.notes);
   if (ranking.run) add_run(*ranking.run, estimate.has_events(), heading);
   if (estimate.has_events()) add_recording(estimate, heading);
   if (ranking.measured) heading["measured"] = measured_json(*ranking.measured);

@@ -169,7 +169,7 @@ class RunTables {
 
 Summary summary_of(const Ranking& ranking) {
   const estimate::Estimate& estimate = ranking.estimate;
-  Summary summary{estimate_basis(estimate), estimate_notes(estimate)};
+  Summary summary{estimate_basis(estimate), estimate.notes};
   std::vector<std::string>& sentences = summary.sentences;
   if (!estimate.model.note().empty())
     sentences.insert(sentences.begin(), fmt::format("{}.", estimate.model.note()));

@@ -30,15 +30,6 @@ std::string estimate_basis(const estimate::Estimate& estimate) {
                      estimate::frequency_source(estimate));
 }
 
-std::vector<std::string> estimate_notes(const estimate::Estimate& estimate) {
-  std::vector<std::string> notes = estimate.notes;
-  if (estimate.is_recorded() && !estimate.has_events())
-    notes.emplace_back(
-        "A recording of version 1 has no cache misses, mispredictions, system calls or callers, so "
-        "every load is taken to hit L1, and mispredictions are guessed.");
-  return notes;
-}
-
 std::string name_and_object(const estimate::FunctionEstimate& function) {
   const std::string object = file_name(function.code->object);
   // A stripped function is named after its file.

@@ -27,8 +27,6 @@ std::string advice_text(const estimate::Advice& advice);
 
 /// Names the CPU, the model's source and the frequencies' source.
 std::string estimate_basis(const estimate::Estimate& estimate);
-/// The estimate's own notes, and what its recording lacks.
-std::vector<std::string> estimate_notes(const estimate::Estimate& estimate);
 
 /// An example is "memcpy [libc.so.6]".
 std::string name_and_object(const estimate::FunctionEstimate& function);

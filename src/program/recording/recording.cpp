@@ -162,8 +162,8 @@ Recording read_members(const Json& file) {
   if (file["version"] >= 2) read_version_2(file, recording);
   if (!recording.has_events())
     code.notes.emplace_back(
-        "This recording is of version 1, which lacks cache misses, mispredictions, system calls "
-        "and costs by caller. Record the run again to get them.");
+        "A recording of version 1 has no cache misses, mispredictions, system calls or callers, so "
+        "every load is taken to hit L1, and mispredictions are guessed. Record the run again.");
   if (recording.unread_instructions > 0)
     code.notes.push_back(
         fmt::format("{} executed instructions could not be read, and are left out.",

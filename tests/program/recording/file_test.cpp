@@ -15,7 +15,7 @@ TEST(RecordingFile, Version1OpensWholeAndSaysWhatItLacks) {
   const recording::Recording run = recording::read_recording(text, "sample");
   EXPECT_EQ(function_called(run, "step").blocks.at(0).count, 1000);
   EXPECT_FALSE(run.has_events());
-  EXPECT_THAT(run.code.notes, ::testing::ElementsAre(HasSubstr("lacks cache misses")));
+  EXPECT_THAT(run.code.notes, ::testing::ElementsAre(HasSubstr("has no cache misses")));
   const std::size_t functions = text.find("\"functions\"");
   EXPECT_THAT(recording::recording_text(run),
               HasSubstr(text.substr(functions, text.rfind(']') - functions)));
