@@ -27,6 +27,9 @@ inline Model shipped(std::string_view cpu) {
   return cost::ModelAccess::wrap(std::make_shared<cost::CpuModel>(cost::shipped_model(cpu)));
 }
 
+/// The forms were listed with Zydis 4.0. A later version decodes a few more instructions.
+constexpr bool zydis_listed_the_forms = ZYDIS_VERSION >> 32 == 0x4'0000;
+
 /// Valid instructions of any form, with random registers, addresses and constants.
 inline Bytes random_code(std::mt19937& random, std::size_t instructions) {
   Bytes code;
@@ -39,6 +42,7 @@ inline Bytes random_code(std::mt19937& random, std::size_t instructions) {
     bytes[changed] = random();
     x86::Decoded decoded;
     if (ZYAN_FAILED(x86::decode_full(bytes, decoded))) continue;
+    if (!zydis_listed_the_forms && !x86::form_of(decoded)) continue;
     code.insert(code.end(), bytes.begin(), bytes.begin() + decoded.info.length);
     --instructions;
   }

@@ -49,15 +49,24 @@ bool keeps_other_bits(const ZydisDecodedInstruction& info, const ZydisDecodedOpe
   }
 }
 
+/// These compute nothing from their destination. Zydis counts their merge as a read in some of them
+/// and not in others, and its versions disagree on which.
+bool overwrites_its_lanes(const ZydisDecodedInstruction& info) {
+  constexpr std::array mnemonics = {
+      ZYDIS_MNEMONIC_MOVHLPS, ZYDIS_MNEMONIC_MOVHPD,  ZYDIS_MNEMONIC_MOVHPS, ZYDIS_MNEMONIC_MOVLHPS,
+      ZYDIS_MNEMONIC_MOVLPD,  ZYDIS_MNEMONIC_MOVLPS,  ZYDIS_MNEMONIC_RCPSS,  ZYDIS_MNEMONIC_ROUNDSD,
+      ZYDIS_MNEMONIC_ROUNDSS, ZYDIS_MNEMONIC_RSQRTSS, ZYDIS_MNEMONIC_SQRTSD, ZYDIS_MNEMONIC_SQRTSS};
+  return info.meta.category == ZYDIS_CATEGORY_CONVERT ||
+         std::ranges::count(mnemonics, info.mnemonic) > 0;
+}
+
 /// How the old value of a written register matters: reads_destination, merges, or not at all.
 std::uint32_t use_of_old_value(const ZydisDecodedInstruction& info,
                                const ZydisDecodedOperand& operand) {
   // A zero source leaves these two's destination as it was.
   if (info.mnemonic == ZYDIS_MNEMONIC_BSF || info.mnemonic == ZYDIS_MNEMONIC_BSR)
     return reads_destination;
-  // Zydis counts the merge as a read in some conversions and not in others.
-  if (info.meta.category == ZYDIS_CATEGORY_CONVERT && keeps_other_bits(info, operand))
-    return merges;
+  if (keeps_other_bits(info, operand) && overwrites_its_lanes(info)) return merges;
   if (operand.actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE))
     return reads_destination;
   return keeps_other_bits(info, operand) ? merges : no_trait;

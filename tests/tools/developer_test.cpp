@@ -6,6 +6,15 @@ namespace {
 
 TEST(Tables, HaveNotDriftedFromLlvmAndZydis) {
   const Scratch scratch;
+  if (!zydis_listed_the_forms) {
+    // The tool stops once it has listed the forms, which must include all of ours.
+    const Outcome lost =
+        shell(fmt::format("cyclecast-tables {0}; cut -f1-3 {0}/forms.tsv >{0}/new; cut -f1-3 "
+                          "models/forms.tsv | grep -cvxFf {0}/new",
+                          scratch.path()));
+    EXPECT_EQ(lost.out, "0\n") << lost.err;
+    return;
+  }
   const Outcome outcome = shell("cyclecast-tables " + scratch.path() +
                                 " && diff -rq --exclude=calibrated --exclude=fitted "
                                 "--exclude=cores --exclude='branch*' --exclude='*.md' models " +

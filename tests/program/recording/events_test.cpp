@@ -67,15 +67,19 @@ TEST_F(Record, MispredictsRandomBranchesButLearnsPatterns) {
 
 TEST_F(Record, CountsSystemCallsAndTheElementsOfStringInstructions) {
   const recording::Recording recorded = record_source(R"(#include <fcntl.h>
-    #include <unistd.h>
     char buffer[128];
+    // Which function of the C library makes this call depends on its version.
+    APART void fill(long file, char* to, long n) {
+      long number = 0;
+      __asm__ volatile("syscall" : "+a"(number) : "D"(file), "S"(to), "d"(n) : "rcx", "r11", "memory");
+    }
     APART void clear(char* to, long n) { __asm__ volatile("rep stosb" : "+D"(to), "+c"(n) : "a"(0)); }
     int main(void) {
       int file = open("/dev/zero", O_RDONLY);
-      for (int i = 0; i < 50; i++) read(file, buffer, 128), clear(buffer, 100);
+      for (int i = 0; i < 50; i++) fill(file, buffer, 128), clear(buffer, 100);
     })");
-  EXPECT_EQ(events_in(recorded, "read")[Event::transfer_calls], 50);
-  EXPECT_EQ(events_in(recorded, "read")[Event::transferred_bytes], 50 * 128);
+  EXPECT_EQ(events_in(recorded, "fill")[Event::transfer_calls], 50);
+  EXPECT_EQ(events_in(recorded, "fill")[Event::transferred_bytes], 50 * 128);
   EXPECT_EQ(events_in(recorded, "clear")[Event::string_elements], 50 * 100);
   EXPECT_EQ(most_runs(function_called(recorded, "clear")), 50);
 }
