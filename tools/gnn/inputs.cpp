@@ -1,18 +1,32 @@
 #include "gnn/inputs.h"
 
 #include <cmath>
+#include <map>
 #include <random>
 #include <set>
 
 namespace cyclecast::gnn {
+namespace {
 
 using branches::BranchTable;
 
-Encoding Encoding::of(const BranchTable& table, bool with_features) {
-  std::set<std::string> tokens;
+std::string_view first_word(std::string_view token) { return token.substr(0, token.find(' ')); }
+
+/// A rare token is left out, so that training also teaches the opcodes that stand in for new ones.
+std::vector<std::string> vocabulary_of(const BranchTable& table) {
+  const std::size_t least_programs = 1 + table.programs.size() / 20;
+  std::map<std::string_view, std::size_t> programs_with;
+  std::set<std::string_view> tokens;
   for (const branches::Program& program : table.programs)
-    tokens.insert(program.graph->token_names.begin(), program.graph->token_names.end());
-  Encoding encoding{.vocabulary = {tokens.begin(), tokens.end()}};
+    for (const std::string_view name : program.graph->token_names)
+      tokens.insert(++programs_with[name] >= least_programs ? name : first_word(name));
+  return {tokens.begin(), tokens.end()};
+}
+
+}  // namespace
+
+Encoding Encoding::of(const BranchTable& table, bool with_features) {
+  Encoding encoding{.vocabulary = vocabulary_of(table)};
   for (std::size_t feature = 0; with_features && feature < table.feature_names.size(); ++feature) {
     double sum = 0, squares = 0;
     for (std::size_t i = 0; i < table.records.size(); ++i) {
@@ -29,46 +43,59 @@ Encoding Encoding::of(const BranchTable& table, bool with_features) {
   return encoding;
 }
 
-Batch batch_of(const BranchTable& table, std::span<const std::size_t> records,
-               const Encoding& encoding) {
-  Batch batch;
-  std::vector<std::uint32_t> seeds;
-  for (const std::size_t record : records) {
-    seeds.push_back(table.records[record].node);
-    batch.left_shares.push_back(table.records[record].left_share());
-    for (std::size_t i = 0; i < encoding.means.size(); ++i)
-      batch.features.push_back((table.features(record)[i] - encoding.means[i]) /
-                               encoding.deviations[i]);
+std::int64_t Encoding::number_of(std::string_view token) const {
+  for (const std::string_view name : {token, first_word(token)})
+    if (const auto found =
+            std::ranges::equal_range(vocabulary, name, std::less<std::string_view>());
+        !found.empty())
+      return found.begin() - vocabulary.begin();
+  return std::ssize(vocabulary);
+}
+
+Batches::Batches(const BranchTable& table, const Encoding& encoding)
+    : table_(table), encoding_(encoding), branches_(table.programs.size()) {
+  for (const branches::Program& program : table.programs) {
+    graphs_.push_back(program.graph.get());
+    std::vector<std::int64_t>& numbers = token_numbers_.emplace_back();
+    for (const std::string& name : program.graph->token_names)
+      numbers.push_back(encoding.number_of(name));
   }
-  const learn::Graph& graph = *table.programs[table.records[records.front()].program].graph;
-  batch.near = learn::neighbourhood(graph, seeds, layer_count);
-  std::vector<std::int64_t> numbers;
-  numbers.reserve(graph.token_names.size());
-  for (const std::string& name : graph.token_names)
-    numbers.push_back(std::ranges::find(encoding.vocabulary, name) - encoding.vocabulary.begin());
-  for (const std::uint16_t token : batch.near.graph.tokens) batch.tokens.push_back(numbers[token]);
+  for (std::size_t i = 0; i < table.records.size(); ++i)
+    if (table.records[i].is_branch()) branches_[table.records[i].program].push_back(i);
+}
+
+Batch Batches::of(std::span<const std::size_t> records) const {
+  Batch batch;
+  std::vector<learn::NodeOf> seeds;
+  for (const std::size_t index : records) {
+    const branches::BranchRecord& record = table_.records[index];
+    seeds.push_back({record.program, record.node});
+    batch.left_shares.push_back(record.left_share());
+    for (std::size_t i = 0; i < encoding_.means.size(); ++i)
+      batch.features.push_back((table_.features(index)[i] - encoding_.means[i]) /
+                               encoding_.deviations[i]);
+  }
+  batch.near = learn::neighbourhood(graphs_, seeds, layer_count);
+  for (const auto [program, node] : batch.near.originals)
+    batch.tokens.push_back(token_numbers_[program][graphs_[program]->tokens[node]]);
   return batch;
 }
 
-std::vector<std::vector<std::size_t>> branches_by_program(const BranchTable& table) {
-  std::vector<std::vector<std::size_t>> programs(table.programs.size());
-  for (std::size_t i = 0; i < table.records.size(); ++i)
-    if (table.records[i].is_branch()) programs[table.records[i].program].push_back(i);
-  std::erase(programs, std::vector<std::size_t>());
-  return programs;
-}
-
-std::vector<std::size_t> draw_branches(const std::vector<std::vector<std::size_t>>& programs,
-                                       std::uint64_t step) {
-  constexpr std::size_t runs = 4, run_length = 32;
+Batch Batches::draw(std::uint64_t step) const {
+  constexpr std::size_t runs = 16, run_length = 8;
   std::mt19937_64 random(step);
-  const std::vector<std::size_t>& all = programs[random() % programs.size()];
+  // As for the trees, a program counts by the square root of its size.
+  std::vector<double> weights(branches_.size());
+  std::ranges::transform(branches_, weights.begin(),
+                         [](const auto& all) { return std::sqrt(all.size()); });
+  std::discrete_distribution<std::size_t> any_program(weights.begin(), weights.end());
   std::set<std::size_t> drawn;
   for (std::size_t run = 0; run < runs; ++run) {
+    const std::vector<std::size_t>& all = branches_[any_program(random)];
     const std::size_t start = random() % all.size();
     for (std::size_t i = 0; i < run_length; ++i) drawn.insert(all[(start + i) % all.size()]);
   }
-  return {drawn.begin(), drawn.end()};
+  return of(std::vector(drawn.begin(), drawn.end()));
 }
 
 }  // namespace cyclecast::gnn

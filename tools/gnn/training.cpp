@@ -37,10 +37,10 @@ void take_parameters(std::string_view& bytes, const Network& network) {
 class Training {
  public:
   Training(const BranchTable& table, const learn::Parameters& parameters, bool with_features)
-      : table_(table),
-        programs_(branches_by_program(table)),
-        encoding_(Encoding::of(table, with_features)),
+      : encoding_(Encoding::of(table, with_features)),
+        batches_(table, encoding_),
         network_(encoding_),
+        average_(encoding_),
         optimizer_(network_.parameters(),
                    torch::optim::AdamWOptions(branches::positive_parameter(parameters, "eta"))
                        .weight_decay(branches::positive_parameter(parameters, "weight_decay"))) {
@@ -55,25 +55,29 @@ class Training {
   int steps_done() const { return steps_done_; }
 
   void step() {
-    const Batch batch = batch_of(table_, draw_branches(programs_, steps_done_++), encoding_);
+    const Batch batch = batches_.draw(steps_done_++);
     optimizer_.zero_grad();
     at::binary_cross_entropy_with_logits(network_.forward(batch), at::tensor(batch.left_shares))
         .backward();
     optimizer_.step();
+    // Each step is noisy, so the model is a moving average over about the last tenth of them.
+    const at::NoGradGuard no_gradients;
+    for (std::size_t i = 0; i < network_.parameters().size(); ++i)
+      average_.parameters()[i].lerp_(network_.parameters()[i], 10.0 / (9 + steps_done_));
   }
 
   std::string payload() const {
-    return nlohmann::json(encoding_).dump() + '\n' + parameter_bytes(network_);
+    return nlohmann::json(encoding_).dump() + '\n' + parameter_bytes(average_);
   }
 
-  /// A line of JSON, the network's parameters, and the optimizer's state.
+  /// A line of JSON, the network's parameters, their average, and the optimizer's state.
   std::string checkpoint() const {
     torch::serialize::OutputArchive archive;
     optimizer_.save(archive);
     std::ostringstream state;
     archive.save_to(state);
     return Json{{"fingerprint", fingerprint_}, {"steps", steps_done_}}.dump() + '\n' +
-           parameter_bytes(network_) + state.str();
+           parameter_bytes(network_) + parameter_bytes(average_) + state.str();
   }
 
   /// Does nothing unless the checkpoint is of this very training, and not past `last_step`.
@@ -81,6 +85,7 @@ class Training {
     const Json header = Json::parse(take_field(bytes, '\n'));
     if (header.at("fingerprint") != fingerprint_ || header.at("steps") > last_step) return;
     take_parameters(bytes, network_);
+    take_parameters(bytes, average_);
     torch::serialize::InputArchive archive;
     archive.load_from(bytes.data(), bytes.size());
     optimizer_.load(archive);
@@ -89,10 +94,9 @@ class Training {
   }
 
  private:
-  const BranchTable& table_;
-  std::vector<std::vector<std::size_t>> programs_;
   Encoding encoding_;
-  Network network_;
+  Batches batches_;
+  Network network_, average_;
   torch::optim::AdamW optimizer_;
   std::size_t fingerprint_ = 0;
   int steps_done_ = 0;
@@ -128,11 +132,12 @@ branches::Predictions predict(const Network& network, const Encoding& encoding,
   const at::NoGradGuard no_gradients;
   constexpr std::size_t batch_size = 256;
   branches::Predictions predictions(table.records.size());
-  for (const std::vector<std::size_t>& program : branches_by_program(table)) {
+  const Batches batches(table, encoding);
+  for (const std::vector<std::size_t>& program : batches.branches_by_program()) {
     for (std::size_t first = 0; first < program.size(); first += batch_size) {
       const auto records =
           std::span(program).subspan(first, std::min(batch_size, program.size() - first));
-      const at::Tensor left = network.forward(batch_of(table, records, encoding)).sigmoid();
+      const at::Tensor left = network.forward(batches.of(records)).sigmoid();
       for (std::size_t i = 0; i < records.size(); ++i)
         predictions[records[i]] = left.data_ptr<float>()[i];
     }

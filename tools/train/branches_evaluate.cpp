@@ -26,6 +26,7 @@ struct StudyOptions {
   bool built_in = false;
   bool asks_for_training = false;
   bool leave_one_out = false;
+  bool stacked = false;
   bool json = false;
   bool csv = false;
 };
@@ -68,6 +69,7 @@ void print_study(Study study, const StudyOptions& options) {
 Study held_out_study(const BranchTable& table, const std::vector<std::string>& kinds,
                      const StudyOptions& options) {
   Study study{.table = table, .feature_set = options.learning.features};
+  Predictions mean(table.records.size());
   for (const std::string& kind : kinds) {
     const bool is_slow = kind == "svm" || is_graph_kind(kind);
     const bool one_out = options.leave_one_out && (kinds.size() == 1 || !is_slow);
@@ -80,7 +82,10 @@ Study held_out_study(const BranchTable& table, const std::vector<std::string>& k
       protocol += fmt::format("; {} in {}", choice, times);
     study.columns.push_back(score(table, held_out.predictions, kind, protocol));
     if (!held_out.gains.empty()) study.gains = std::move(held_out.gains);
+    for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += held_out.predictions[i] / kinds.size();
   }
+  if (options.stacked)
+    study.columns.push_back(score(table, mean, "stacked", "the mean of the probabilities above"));
   return study;
 }
 
@@ -153,7 +158,8 @@ void add_branches_evaluate(CLI::App& group, const Invocation& invocation) {
       ->check(CLI::Range(2, 100000));
   command
       .add_flag("--leave-one-out", options->leave_one_out,
-                "Hold out one family at a time; beside other learners, not for svm or gnn")
+                "Hold out one family at a time. If several learners are given, svm and gnn "
+                "still use folds")
       ->excludes("--folds");
   command.add_option("--curve", options->curve, "Train on so many programs, and score one fold")
       ->type_name("N,N…")
@@ -161,6 +167,10 @@ void add_branches_evaluate(CLI::App& group, const Invocation& invocation) {
       ->allow_extra_args(false)
       ->check(CLI::Range(1, 100000))
       ->excludes("--leave-one-out");
+  command
+      .add_flag("--stacked", options->stacked, "Also score the mean of the learners' probabilities")
+      ->needs("--kind")
+      ->excludes("--curve");
   command.add_option("--model", options->model, "Score this model instead of training")
       ->type_name("FILE")
       ->excludes("--kind", "--features", "--steps", "--parameter", "--folds", "--leave-one-out",

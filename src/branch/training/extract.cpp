@@ -86,7 +86,7 @@ class ProgramReader {
     const bool with_hints = extraction_.with_profile || !branch::has_profiling(*module);
     const ProgramGraph graph = extraction_.with_graph ? graph_of(*module) : ProgramGraph();
     const std::uint32_t first_node = graph_.tokens.size();
-    append_heard(graph, graph_);
+    append_graph(graph, graph_);
 
     const Function* current = nullptr;
     std::vector<std::size_t>* places = nullptr;

@@ -4,21 +4,14 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "branch/training/tokens.h"
+
 namespace cyclecast::branches {
 namespace {
 
 using namespace llvm;
 using Role = ProgramGraph::Role;
 using Flow = ProgramGraph::Flow;
-
-std::string token_of(const Type* type) {
-  // A structure would print as its name, and each length of array as a type of its own.
-  if (type->isStructTy()) return "struct";
-  if (type->isArrayTy()) return "array";
-  std::string text;
-  raw_string_ostream(text) << *type;
-  return text;
-}
 
 class GraphBuilder {
  public:
@@ -47,7 +40,8 @@ class GraphBuilder {
   };
 
   std::uint32_t add_node(Role role, std::string token, const Function* function) {
-    graph_.nodes.push_back({role, std::move(token), function});
+    std::string text = role == Role::constant ? "constant " + token : token;
+    graph_.nodes.push_back({role, std::move(token), std::move(text), function});
     return graph_.nodes.size() - 1;
   }
 
@@ -59,6 +53,7 @@ class GraphBuilder {
     for (const Instruction& instruction : instructions(function)) {
       const std::uint32_t node =
           add_node(Role::instruction, instruction.getOpcodeName(), &function);
+      graph_.nodes[node].text = instruction_token(instruction);
       graph_.node_of[&instruction] = node;
       if (isa<ReturnInst, ResumeInst>(instruction)) ends.exits.push_back(node);
     }
@@ -76,12 +71,12 @@ class GraphBuilder {
     for (const Use& use : user.operands()) {
       std::uint32_t value = 0;
       if (const auto* producer = dyn_cast<Instruction>(use)) {
-        value = add_node(Role::variable, token_of(use->getType()), user.getFunction());
+        value = add_node(Role::variable, type_token(use->getType()), user.getFunction());
         graph_.edges.push_back({graph_.node_of[producer], value, Flow::data});
       } else if (isa<Argument>(use) || (isa<Constant>(use) && !isa<Function>(use))) {
         const auto [entry, is_new] = shared_.try_emplace(use, graph_.nodes.size());
         if (is_new)
-          add_node(isa<Argument>(use) ? Role::variable : Role::constant, token_of(use->getType()),
+          add_node(isa<Argument>(use) ? Role::variable : Role::constant, type_token(use->getType()),
                    isa<Argument>(use) ? user.getFunction() : nullptr);
         value = entry->second;
       } else {
@@ -106,14 +101,14 @@ class GraphBuilder {
 
 ProgramGraph graph_of(const Module& module) { return GraphBuilder().build(module); }
 
-void append_heard(const ProgramGraph& graph, learn::Graph& heard) {
+void append_graph(const ProgramGraph& graph, learn::Graph& whole) {
   constexpr std::uint32_t positions = learn::Graph::label_count / 6;
   constexpr std::size_t most_edges = 8, most_with_calls = 6;
-  const std::uint32_t first = heard.tokens.size();
+  const std::uint32_t first = whole.tokens.size();
   std::vector<SmallVector<std::pair<std::uint32_t, std::uint8_t>, most_edges>> incoming(
       graph.nodes.size());
-  const auto hear = [&](std::uint32_t from, std::uint32_t to, const ProgramGraph::Edge& edge,
-                        bool backwards) {
+  const auto connect = [&](std::uint32_t from, std::uint32_t to, const ProgramGraph::Edge& edge,
+                           bool backwards) {
     const Role role = graph.nodes[to].role;
     if (role != Role::instruction && role != Role::variable) return;
     if (incoming[to].size() >= (edge.flow == Flow::call ? most_with_calls : most_edges)) return;
@@ -124,21 +119,20 @@ void append_heard(const ProgramGraph& graph, learn::Graph& heard) {
   for (const Flow flow : {Flow::control, Flow::data, Flow::call}) {
     for (const ProgramGraph::Edge& edge : graph.edges) {
       if (edge.flow != flow) continue;
-      hear(edge.from, edge.to, edge, false);
-      hear(edge.to, edge.from, edge, true);
+      connect(edge.from, edge.to, edge, false);
+      connect(edge.to, edge.from, edge, true);
     }
   }
 
-  StringMap<std::uint16_t> numbers;
-  for (const std::string& name : heard.token_names) numbers.try_emplace(name, numbers.size());
+  StringMap<std::uint32_t> numbers;
+  for (const std::string& name : whole.token_names) numbers.try_emplace(name, numbers.size());
   for (const auto& [node, edges] : zip(graph.nodes, incoming)) {
-    const std::string name = node.role == Role::constant ? "constant " + node.token : node.token;
-    const auto [entry, is_new] = numbers.try_emplace(name, numbers.size());
-    if (is_new) heard.token_names.push_back(name);
-    heard.tokens.push_back(entry->second);
-    append_range(heard.sources, make_first_range(edges));
-    append_range(heard.labels, make_second_range(edges));
-    heard.starts.push_back(heard.sources.size());
+    const auto [entry, is_new] = numbers.try_emplace(node.text, numbers.size());
+    if (is_new) whole.token_names.push_back(node.text);
+    whole.tokens.push_back(entry->second);
+    append_range(whole.sources, make_first_range(edges));
+    append_range(whole.labels, make_second_range(edges));
+    whole.starts.push_back(whole.sources.size());
   }
 }
 

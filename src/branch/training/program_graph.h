@@ -16,6 +16,7 @@ struct ProgramGraph {
   struct Node {
     Role role;
     std::string token;               ///< An opcode or a type.
+    std::string text;                ///< The fuller token that the GNN reads.
     const llvm::Function* function;  ///< Null for a constant and the root.
   };
   struct Edge {
@@ -31,8 +32,8 @@ struct ProgramGraph {
 
 ProgramGraph graph_of(const llvm::Module& module);
 
-/// Adds the nodes to those of `heard`, with each edge in both directions. So that a neighbourhood
-/// stays small, a node hears only its first few edges, and a node of the whole module hears none.
-void append_heard(const ProgramGraph& graph, learn::Graph& heard);
+/// Adds the nodes to the network's graph, with each edge in both directions. To keep neighbourhoods
+/// small, a node receives only its first few edges, and one that the whole module shares none.
+void append_graph(const ProgramGraph& graph, learn::Graph& whole);
 
 }  // namespace cyclecast::branches

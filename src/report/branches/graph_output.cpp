@@ -30,6 +30,7 @@ void print_graph_json(const ProgramGraph& graph) {
     nodes.push_back({{"id", nodes.size()},
                      {"kind", role_looks[static_cast<int>(node.role)].name},
                      {"token", node.token},
+                     {"text", node.text},
                      {"function", node.function ? Json(node.function->getName().str()) : Json()}});
   for (const ProgramGraph::Edge& edge : graph.edges)
     edges.push_back({{"source", edge.from},
@@ -43,7 +44,7 @@ void print_graph_json(const ProgramGraph& graph) {
 void print_graph_dot(const ProgramGraph& graph) {
   fmt::print("digraph program {{\n");
   for (const auto& [index, node] : llvm::enumerate(graph.nodes))
-    fmt::print("  {} [label=\"{}\", shape={}];\n", index, llvm::DOT::EscapeString(node.token),
+    fmt::print("  {} [label=\"{}\", shape={}];\n", index, llvm::DOT::EscapeString(node.text),
                role_looks[static_cast<int>(node.role)].style);
   for (const ProgramGraph::Edge& edge : graph.edges)
     fmt::print("  {} -> {} [color={}{}];\n", edge.from, edge.to,

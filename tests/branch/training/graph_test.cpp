@@ -11,7 +11,8 @@ namespace {
 TEST(ProgramGraph, IsStillWrittenAsVersion1Was) {
   const std::string samples = SOURCE_DIR "/tests/branch/training/formats/";
   const Json stored = Json::parse(read_file(samples + "v1-graph.json"));
-  const Json graph = Json::parse(shell("cyclecast branches graph " + samples + "graph.ll").out);
+  Json graph = Json::parse(shell("cyclecast branches graph " + samples + "graph.ll").out);
+  for (Json& node : graph["nodes"]) node.erase("text");  // This member came later.
   for (const char* member : {"format", "version", "nodes", "edges"})
     EXPECT_EQ(graph.at(member), stored.at(member)) << member;
 }
@@ -51,18 +52,49 @@ TEST(ProgramGraph, HasTheEdgesOfProgramlAndNoName) {
               HasSubstr("icmp"));
 }
 
+TEST(ProgramGraph, AnInstructionsTextKeepsTypesAndPredicatesButNoNameOrLiteral) {
+  const Scratch scratch;
+  const std::string file = scratch.write("f.ll", R"(
+      %struct.secret = type { i32, ptr }
+      @table = global [4 x i32] zeroinitializer
+      declare i32 @printf(ptr, ...)
+      define double @f(ptr %list, i64 %count) {
+        %field = getelementptr inbounds %struct.secret, ptr %list, i64 0, i32 1
+        %next = load ptr, ptr %field
+        %last = icmp eq ptr %next, null
+        %few = icmp ult i64 %count, 7
+        %both = select i1 %last, i1 %few, i1 false
+        %real = sitofp i64 %count to double
+        %printed = call i32 (ptr, ...) @printf(ptr @table, double 1.5)
+        br i1 %both, label %end, label %end
+      end:
+        ret double %real
+      })");
+  const Json graph = Json::parse(shell("cyclecast branches graph " + file).out);
+  std::vector<std::string> texts;
+  for (const Json& node : graph["nodes"])
+    if (node["kind"] == "instruction") texts.push_back(node["text"]);
+  EXPECT_THAT(texts, ::testing::ElementsAre(
+                         "getelementptr struct ptr (ptr %, i64 #, i32 #)", "load ptr (ptr %)",
+                         "icmp eq i1 (ptr %, ptr null)", "icmp ult i1 (i64 %, i64 #)",
+                         "select i1 (i1 %, i1 %, i1 false)", "sitofp double (i64 %)",
+                         "call i32 (ptr @, double #, ptr @)", "br void (i1 %, label %, label %)",
+                         "ret void (double %)"));
+}
+
 TEST(Neighbourhood, OrdersNodesByTheirDistance) {
-  // Each node of a chain hears the next.
-  const learn::Graph chain{.tokens = {10, 11, 12, 13, 14},
-                           .starts = {0, 1, 2, 3, 4, 4},
-                           .sources = {1, 2, 3, 4},
-                           .labels = {5, 6, 7, 8}};
-  const learn::Neighbourhood near = neighbourhood(chain, std::array{1U}, 2);
+  // Each node of a chain receives from the next.
+  const learn::Graph chain{
+      .starts = {0, 1, 2, 3, 4, 4}, .sources = {1, 2, 3, 4}, .labels = {5, 6, 7, 8}};
+  const learn::NodeOf seeds[] = {{0, 1}, {1, 3}};
+  const learn::Neighbourhood near = neighbourhood(std::array{&chain, &chain}, seeds, 2);
   using ::testing::ElementsAre;
-  EXPECT_THAT(near.graph.tokens, ElementsAre(11, 12, 13));
-  EXPECT_THAT(near.graph.sources, ElementsAre(1, 2));
-  EXPECT_THAT(near.graph.labels, ElementsAre(6, 7));
-  EXPECT_THAT(near.within, ElementsAre(1, 2, 3));
+  using ::testing::FieldsAre;
+  EXPECT_THAT(near.originals, ElementsAre(FieldsAre(0, 1), FieldsAre(1, 3), FieldsAre(0, 2),
+                                          FieldsAre(1, 4), FieldsAre(0, 3)));
+  EXPECT_THAT(near.graph.sources, ElementsAre(2, 3, 4));
+  EXPECT_THAT(near.graph.labels, ElementsAre(6, 8, 7));
+  EXPECT_THAT(near.within, ElementsAre(2, 4, 5));
 }
 
 }  // namespace

@@ -75,6 +75,16 @@ TEST_F(CountedPrograms, ACurveTrainsOnEverMorePrograms) {
   EXPECT_THAT(predictors["knn@2"]["protocol"], HasSubstr("on 2 program"));
 }
 
+TEST_F(CountedPrograms, StackingAveragesTheProbabilities) {
+  const Json predictors = evaluate("all --kind knn,boosted --folds 2 --stacked")["predictors"];
+  const auto brier = [&](const char* name) {
+    return predictors[name]["mean"]["brier"].get<double>();
+  };
+  // The squared error of a mean is below the mean of the squared errors, unless all agree.
+  EXPECT_LT(brier("stacked"), (brier("knn") + brier("boosted")) / 2);
+  EXPECT_GT(brier("stacked"), std::min(brier("knn"), brier("boosted")));
+}
+
 TEST_F(CountedPrograms, ABadParameterIsWrongUsage) {
   for (const char* parameter : {"k=many", "k=0", "depth=3"})
     EXPECT_EQ(attempt(fmt::format("cyclecast branches train all --kind knn --parameter {} -o m",
