@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "branch/abstention.h"
+#include "branch/block_counts.h"
 #include "branch/sites.h"
 
 namespace cyclecast::branch {
@@ -18,9 +19,6 @@ namespace {
 using namespace llvm;
 
 constexpr const char* pass_name = "cyclecast";
-
-/// For each outcome of a site, in proportion to its probability. Empty for no opinion.
-using Shares = SmallVector<double, 2>;
 
 Shares switch_shares(const DescribedSite& site, const trees::Ensemble& model) {
   const auto targets = successors(&site.instruction);
@@ -45,6 +43,7 @@ Shares predicted_shares(const DescribedSite& site, const trees::Ensemble& model,
   return {probability, 1 - probability};
 }
 
+/// They need not add up to 1, and are empty for no opinion.
 Shares shares_of(const DescribedSite& site, const WeightSources& from) {
   switch (from.of_class[static_cast<int>(site.site_class)]) {
     case Source::none: break;
@@ -113,9 +112,7 @@ void write_weights(Module& module, const WeightSources& sources, FunctionFilter 
         function.hasFnAttribute(Attribute::Naked) || hinted_probability(site))
       return;
     Shares shares = shares_of(site, sources);
-    const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
-    if (sum == 0 || shares.size() < 2) return;
-    for (double& share : shares) share /= sum;
+    if (shares.size() < 2 || !normalize(shares)) return;
     set_weights(site.instruction, shares);
     if (remarks) remark(site, shares);
   };

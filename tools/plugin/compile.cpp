@@ -5,6 +5,7 @@
 #include "branch/loop_metadata/section.h"
 #include "branch/loop_metadata/stand_in_lines.h"
 #include "branch/sites.h"
+#include "branch/tight_loops.h"
 #include "branch/trust.h"
 #include "plugin/profile_paths.h"
 
@@ -48,14 +49,17 @@ void Compile::before_vectorizer(Function& function) {
 }
 
 void Compile::finish(Module& module, Pipeline pipeline) {
-  if (wants_facts(module)) {
+  const bool is_for_estimate = wants_facts(module);
+  if (is_for_estimate) {
     loop_metadata::write_section(module, source_loops_, is_predicted(module));
     module.getOrInsertNamedMetadata(facts_marker)->addOperand(MDNode::get(module.getContext(), {}));
   }
   // Beside a profile's summary, any count would make a function hot or cold.
   has_nominal_counts_ = is_predicted(module) && pipeline.optimizes && !pipeline.profiles &&
                         !branch::has_profiling(module);
-  if (has_nominal_counts_) branch::trust_weights(module);
+  if (!has_nominal_counts_) return;
+  if (!is_for_estimate && !keeps_all_weights(module)) branch::leave_tight_loops_to_llvm(module);
+  branch::trust_weights(module);
 }
 
 }  // namespace cyclecast::plugin

@@ -23,6 +23,7 @@ namespace {
 using namespace llvm;
 
 constexpr const char* done_marker = "cyclecast.done";
+constexpr const char* all_weights_marker = "cyclecast.all_weights";
 constexpr const char* repaired_marker = "cyclecast.repaired";
 
 /// An option that an environment variable can give too. The command line wins.
@@ -120,6 +121,8 @@ Error predict(Module& module) {
   branch::WeightSources from;
   if (Error error = read_options(module, from)) return error;
   branch::write_weights(module, from);
+  // The linker's copy of the plugin does not get the options, so the module remembers this.
+  if (from.all_sites || !settings->sources.text().empty()) mark(module, all_weights_marker);
   return Error::success();
 }
 
@@ -188,6 +191,8 @@ bool run_repair(Module& module, ArrayRef<std::string> paths) {
   mark(module, repaired_marker);
   return true;
 }
+
+bool keeps_all_weights(const Module& module) { return module.getNamedMetadata(all_weights_marker); }
 
 bool is_predicted(const Module& module) {
   return module.getNamedMetadata(done_marker) && settings->collect_folder.text().empty();

@@ -28,6 +28,9 @@ bool has_repairable_profile(const llvm::Module& module, Pipeline pipeline);
 /// be one of `paths`. Returns whether the module changed.
 bool run_repair(llvm::Module& module, llvm::ArrayRef<std::string> paths);
 
+/// Whether an option asked for the module's weights exactly as they were written.
+bool keeps_all_weights(const llvm::Module& module);
+
 /// Whether the pass has written the module's weights, in this compile or in an earlier one.
 bool is_predicted(const llvm::Module& module);
 

@@ -77,7 +77,7 @@ struct FinishPass : PassInfoMixin<FinishPass> {
     // LLVM 19 does not tell a plugin the phase, but clang gives this flag to a module for LTO.
     if (LLVM_VERSION_MAJOR >= 20 || !module.getModuleFlag("EnableSplitLTOUnit"))
       compile->finish(module, pipeline);
-    return PreservedAnalyses::all();
+    return PreservedAnalyses::none();
   }
 };
 

@@ -33,11 +33,12 @@ void learn_from_profile(const Project& project, const std::string& output) {
       train(table, {.kind = "boosted", .tune = false}, {.show_progress = true});
   check_output(output, branch_model_kind());  // The build may have made that file meanwhile.
   write_file_atomically(output, model_file(model, table));
+  const auto functions = std::ranges::count(table.programs[0].saved_counts, '\n');
   inform(
-      "Trained on the {} branches that ran, and saved the counts of {} functions.\n"
+      "Trained on the {} branches that ran, and saved the counts of {} function{}.\n"
       "When the source has changed, build with the profile and the flags of\n"
       "`cyclecast flags --model {}`.\n",
-      model.branches, std::ranges::count(table.programs[0].saved_counts, '\n'), output);
+      model.branches, functions, functions == 1 ? "" : "s", output);
 }
 
 void learn_from_runs(const Project& project, const std::string& output) {

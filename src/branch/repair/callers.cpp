@@ -18,13 +18,14 @@ SmallVector<CallBase*> calls_from_others(Function& function) {
 double Callers::count_of(BasicBlock& wanted) {
   if (const auto known = counts_.find(&wanted); known != counts_.end()) return known->second;
   Function& function = *wanted.getParent();
-  BlockCounts counts(function);
+  branch::BlockCounts counts(function);
   if (is_front_end_ && !repaired_.contains(&function)) {
     for (const BasicBlock& block : function) {
-      Shares shares;
-      for (const double weight : weights_without_hints(*block.getTerminator()))
+      branch::Shares shares;
+      for (const double weight : branch::weights_without_hints(*block.getTerminator()))
         shares.push_back(std::max(0.0, weight - 1));
-      if (shares.size() == succ_size(&block) && normalize(shares)) counts.set_shares(block, shares);
+      if (shares.size() == succ_size(&block) && branch::normalize(shares))
+        counts.set_shares(block, shares);
     }
     counts.update();
   }

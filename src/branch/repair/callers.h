@@ -5,7 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/Function.h>
 
-#include "branch/repair/block_counts.h"
+#include "branch/block_counts.h"
 
 namespace cyclecast::repair {
 

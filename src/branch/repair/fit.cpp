@@ -29,13 +29,13 @@ struct Nest {
   bool is_settled = false;
 };
 
-const BasicBlock& hottest_block(const Loop& loop, const BlockCounts& counts) {
+const BasicBlock& hottest_block(const Loop& loop, const branch::BlockCounts& counts) {
   return **max_element(loop.blocks(), [&](const BasicBlock* a, const BasicBlock* b) {
     return counts.per_call(*a) < counts.per_call(*b);
   });
 }
 
-DenseMap<const Loop*, Nest> nests_of(const BlockCounts& counts, const Evidence& evidence) {
+DenseMap<const Loop*, Nest> nests_of(const branch::BlockCounts& counts, const Evidence& evidence) {
   const auto heat = [&](const Loop* loop) { return counts.per_call(hottest_block(*loop, counts)); };
   double greatest_heat = 0;
   for (const Loop* loop : counts.loops()) greatest_heat = std::max(greatest_heat, heat(loop));
@@ -57,7 +57,7 @@ DenseMap<const Loop*, Nest> nests_of(const BlockCounts& counts, const Evidence& 
   return nests;
 }
 
-void adjust_stretch(Nest& nest, const Loop& loop, const BlockCounts& counts, double calls) {
+void adjust_stretch(Nest& nest, const Loop& loop, const branch::BlockCounts& counts, double calls) {
   constexpr double close_enough = 0.2, least_progress = 0.97;
   // LLVM expects 32 iterations, so this range is from 2 to what 32-bit weights can express.
   constexpr double least_stretch = 1.0 / 16, most_stretch = 1 << 26;
@@ -77,8 +77,8 @@ void adjust_stretch(Nest& nest, const Loop& loop, const BlockCounts& counts, dou
 
 /// Moves the excess of the edges that are over their caps to the other `edges`. If they cannot take
 /// it, the caps contradict the block's count, and only caps of 0 are applied.
-void apply_caps(Shares& shares, const Shares& caps, SmallVector<unsigned> edges) {
-  const auto sum = [&](const Shares& values) {
+void apply_caps(branch::Shares& shares, const branch::Shares& caps, SmallVector<unsigned> edges) {
+  const auto sum = [&](const branch::Shares& values) {
     double total = 0;
     for (const unsigned edge : edges) total += values[edge];
     return total;
@@ -106,9 +106,9 @@ bool has_exit_that_runs(const Loop& loop, const CountOfBlock& limits) {
   });
 }
 
-Shares fitted_shares(const BasicBlock& block, const Shares& predicted, double count,
-                     const Loop* loop, double stretch, const CountOfBlock& limits) {
-  Shares shares = predicted, caps;
+branch::Shares fitted_shares(const BasicBlock& block, const branch::Shares& predicted, double count,
+                             const Loop* loop, double stretch, const CountOfBlock& limits) {
+  branch::Shares shares = predicted, caps;
   SmallVector<unsigned> staying;
   for (const auto [edge, next] : enumerate(successors(&block))) {
     const double limit = limit_of(limits, next);
@@ -118,12 +118,12 @@ Shares fitted_shares(const BasicBlock& block, const Shares& predicted, double co
     else
       shares[edge] = limit == 0 && has_exit_that_runs(*loop, limits) ? 0 : shares[edge] / stretch;
   }
-  if (!normalize(shares)) return predicted;
+  if (!branch::normalize(shares)) return predicted;
   apply_caps(shares, caps, staying);
-  return normalize(shares) ? shares : predicted;
+  return branch::normalize(shares) ? shares : predicted;
 }
 
-bool differ(const Shares& a, const Shares& b) {
+bool differ(const branch::Shares& a, const branch::Shares& b) {
   return any_of(zip(a, b), [](const auto& pair) {
     constexpr double tolerance = 0.05;
     const auto [x, y] = pair;
@@ -145,8 +145,8 @@ CountOfBlock propagate_limits(const Function& function, const CountOfBlock& limi
   return all;
 }
 
-void fit_weights(Function& function, BlockCounts& counts, const Evidence& evidence) {
-  std::vector<std::pair<BasicBlock*, Shares>> predicted;
+void fit_weights(Function& function, branch::BlockCounts& counts, const Evidence& evidence) {
+  std::vector<std::pair<BasicBlock*, branch::Shares>> predicted;
   for (BasicBlock& block : function)
     if (isa<BranchInst, SwitchInst, IndirectBrInst>(block.getTerminator()) &&
         succ_size(&block) > 1 && !evidence.fixed.contains(&block) && counts.per_call(block) > 0)
@@ -172,8 +172,8 @@ void fit_weights(Function& function, BlockCounts& counts, const Evidence& eviden
   }
   // Where nothing was predicted or adjusted, LLVM does better without weights than with its own.
   for (const auto& [block, shares] : predicted)
-    if (const Shares fitted = counts.shares(*block); differ(shares, fitted))
-      write_shares(*block->getTerminator(), fitted);
+    if (const branch::Shares fitted = counts.shares(*block); differ(shares, fitted))
+      branch::write_shares(*block->getTerminator(), fitted);
 }
 
 }  // namespace cyclecast::repair

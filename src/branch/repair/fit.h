@@ -6,7 +6,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "branch/repair/block_counts.h"
+#include "branch/block_counts.h"
 #include "branch/repair/matching.h"
 
 namespace cyclecast::repair {
@@ -27,6 +27,6 @@ struct Evidence {
 CountOfBlock propagate_limits(const llvm::Function& function, const CountOfBlock& limits);
 
 /// Changes the weights of the function's branches. `counts` must be those of its present weights.
-void fit_weights(llvm::Function& function, BlockCounts& counts, const Evidence& evidence);
+void fit_weights(llvm::Function& function, branch::BlockCounts& counts, const Evidence& evidence);
 
 }  // namespace cyclecast::repair

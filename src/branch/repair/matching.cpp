@@ -8,7 +8,7 @@
 
 #include <map>
 
-#include "branch/repair/block_counts.h"
+#include "branch/block_counts.h"
 
 namespace cyclecast::repair {
 namespace {
@@ -65,8 +65,9 @@ void pair_moved_sites(const std::vector<SignedSite>& now, const std::vector<Save
 
 void restore_site(Instruction& site, const std::vector<std::uint64_t>& data) {
   if (!isa<CallBase>(site)) {
-    if (Shares shares(data.begin(), data.end()); shares.size() == 2 && normalize(shares))
-      write_shares(site, shares);
+    if (branch::Shares shares(data.begin(), data.end());
+        shares.size() == 2 && branch::normalize(shares))
+      branch::write_shares(site, shares);
     return;
   }
   std::vector<InstrProfValueData> callees;
@@ -93,15 +94,15 @@ std::optional<double> restore_jump(Instruction& jump, const Targets& targets) {
   // A new case must not be taken for dead code.
   constexpr double least_share_of_unknown = 0.001;
   const double rest = std::max(count - explained, least_share_of_unknown * explained);
-  Shares shares(jump.getNumSuccessors());
+  branch::Shares shares(jump.getNumSuccessors());
   for (const auto& [target, saved] : targets)
     for (const unsigned edge : target->edges)
       shares[edge] = (!saved                ? rest / unknown
                       : saved->data.empty() ? 0.0
                                             : saved->data[0]) /
                      target->edges.size();
-  normalize(shares);
-  write_shares(jump, shares);
+  branch::normalize(shares);
+  branch::write_shares(jump, shares);
   return count;
 }
 

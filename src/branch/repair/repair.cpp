@@ -44,7 +44,7 @@ class Repair {
     if (restored && !is_outgrown) evidence.saved = restored->counts;
     evidence.limits = limits_of(function, evidence.saved);
 
-    BlockCounts counts(function);
+    branch::BlockCounts counts(function);
     if (restored && !is_outgrown)
       evidence.calls = std::max(restored->calls, incoming.measured);
     else if (record)
@@ -112,7 +112,7 @@ class Repair {
   }
 
   static double calls_of_edited(const Function& function, const OldRecord& record,
-                                const IncomingCalls& incoming, const BlockCounts& counts,
+                                const IncomingCalls& incoming, const branch::BlockCounts& counts,
                                 const CountOfBlock& limits) {
     if (record.total_count == 0) return 0;
     if (record.calls) return std::max(1.0, *record.calls);

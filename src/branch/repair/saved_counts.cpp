@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "branch/repair/block_counts.h"
+#include "branch/block_counts.h"
 #include "branch/repair/old_profile.h"
 
 namespace cyclecast::repair {
@@ -30,9 +30,9 @@ std::vector<std::uint64_t> data_of(const SignedSite& site, double count) {
     data.front() = total;
     return data.size() > 1 ? data : std::vector<std::uint64_t>();
   }
-  const SmallVector<std::uint32_t> weights = weights_without_hints(*site.instruction);
-  Shares shares(weights.begin(), weights.end());
-  if (site.edges.empty() || !normalize(shares)) return {weights.begin(), weights.end()};
+  const SmallVector<std::uint32_t> weights = branch::weights_without_hints(*site.instruction);
+  branch::Shares shares(weights.begin(), weights.end());
+  if (site.edges.empty() || !branch::normalize(shares)) return {weights.begin(), weights.end()};
   double share = 0;
   for (const unsigned edge : site.edges) share += shares[edge];
   return {static_cast<std::uint64_t>(std::llround(share * count))};
@@ -75,7 +75,7 @@ std::string saved_counts_of(Function& function) {
   raw_string_ostream stream(line);
   stream << function.getName() << '\t' << file_of(function) << '\t' << calls->getCount() << ' '
          << summary_of(*function.getParent())->getTotalCount();
-  const BlockCounts counts(function);
+  const branch::BlockCounts counts(function);
   for (const SignedSite& site : signed_sites(function)) {
     const double per_call = counts.per_call(*site.instruction->getParent());
     const double count = per_call > 0 ? std::max(1.0, per_call * calls->getCount()) : 0;

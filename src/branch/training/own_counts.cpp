@@ -35,9 +35,10 @@ int run_in_shell(const std::string& text, const Environment& environment) {
 Environment counting_environment(int llvm, const fs::path& plugin, const fs::path& profile,
                                  const fs::path& folder) {
   // `#` keeps clang quiet about the edits, and each `^` puts a flag in front of all the others.
-  std::string edits =
-      fmt::format("# ^--end-no-unused-arguments ^-fpass-plugin={} ^--start-no-unused-arguments",
-                  plugin.string());
+  // The plugin predicts only in optimized builds, so a build that names no level gets -O2.
+  std::string edits = fmt::format(
+      "# ^--end-no-unused-arguments ^-O2 ^-fpass-plugin={} ^--start-no-unused-arguments",
+      plugin.string());
   // Each `+` appends a flag. A file that the profile does not cover must not stop a -Werror build.
   if (!profile.empty())
     edits += fmt::format(

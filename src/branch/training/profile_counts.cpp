@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "branch/repair/block_counts.h"
+#include "branch/block_counts.h"
 #include "branch/repair/saved_counts.h"
 #include "branch/sites.h"
 #include "support/error.h"
@@ -17,15 +17,23 @@ using namespace llvm;
 
 void add_site_counts(Function& function, branch::SiteCounts& counts) {
   const auto calls = function.getEntryCount();
-  const repair::BlockCounts blocks(function);
+  const branch::BlockCounts blocks(function);
   for (const Instruction* site : branch::sites_of(function)) {
     counts[site].resize(branch::outcome_count(*site));
-    const SmallVector<std::uint32_t> weights = repair::weights_without_hints(*site);
-    repair::Shares shares(weights.begin(), weights.end());
-    if (!calls || !repair::normalize(shares)) continue;
+    const SmallVector<std::uint32_t> weights = branch::weights_without_hints(*site);
+    branch::Shares shares(weights.begin(), weights.end());
+    if (!calls || !branch::normalize(shares)) continue;
     for (auto [count, share] : zip(counts[site], shares))
       count = std::llround(share * blocks.per_call(*site->getParent()) * calls->getCount());
   }
+}
+
+/// LLVM marks these when it applies a profile of -fprofile-generate.
+bool was_edited(const Function& function) {
+  const MDNode* notes = function.getMetadata(LLVMContext::MD_annotation);
+  return notes && any_of(notes->operands(), [](const MDOperand& note) {
+           return note.equalsStr("instr_prof_hash_mismatch");
+         });
 }
 
 void remove_blocks_on_edges(Function& function) {
@@ -48,6 +56,11 @@ void check_profile(const std::filesystem::path& file) {
 }
 
 branch::SiteCounts ProfileCounts::take(Module& module) {
+  if (const auto edited = count_if(module, was_edited))
+    warn(
+        "{}: the profile does not match {} of its functions, so the model learns nothing of those; "
+        "build the source that the profile was made from",
+        module.getSourceFileName(), edited);
   branch::SiteCounts counts;
   for (Function& function : module) {
     if (function.isDeclaration()) continue;

@@ -27,6 +27,13 @@ TEST(Learn, TheModelOutlivesAnEdit) {
   EXPECT_THAT(remarks, ::testing::ContainsRegex("count.c:4:[0-9]+: remark: [a-z ]*[0-9][.]"));
 }
 
+TEST(Learn, ABuildThatNamesNoLevelIsOptimized) {
+  EXPECT_EQ(run(project + R"sh(
+      for level in '' -O2; do learn --build "\$CC $level count.c" --run ./a.out >log; cat our.model.counts/*.bc | cksum; done |
+        uniq | wc -l)sh"),
+            "1\n");
+}
+
 TEST(Learn, CountsOnlyTheRunsOfTheLatestCall) {
   EXPECT_EQ(run(project + R"sh(
       for call in 1 2; do learn --build 'make -B && ./count' --run ./count >log; done
@@ -89,6 +96,12 @@ TEST(LearnFromProfile, AnEditedFunctionGetsItsMeasuredWeightsBack) {
                            HasSubstr("long_loop: call count estimated at 1, 1 of 2 sites keep"),
                            ::testing::ContainsRegex("probability is [^\n]* = 9(7.[89]|8.0)[0-9]%")))
           << llvm << ' ' << kind;
+}
+
+TEST(LearnFromProfile, WarnsOfFunctionsThatNoLongerMatch) {
+  EXPECT_THAT(run(profiled + R"sh( profile profile
+      learn --build "$CC -O2 -DEDITED -c stale.c" --profile 'my profile')sh"),
+              HasSubstr("stale.c: the profile does not match 3 of its functions"));
 }
 
 TEST(LearnFromProfile, SaysWhatIsWrongAndWritesNoModel) {

@@ -1,4 +1,4 @@
-#include "branch/repair/block_counts.h"
+#include "branch/block_counts.h"
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace cyclecast::repair {
+namespace cyclecast::branch {
 namespace {
 
 using namespace llvm;
@@ -73,4 +73,4 @@ void BlockCounts::update() {
   }
 }
 
-}  // namespace cyclecast::repair
+}  // namespace cyclecast::branch

@@ -6,7 +6,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
-namespace cyclecast::repair {
+namespace cyclecast::branch {
 
 /// The probability of each successor of a block.
 using Shares = llvm::SmallVector<double, 2>;
@@ -42,4 +42,4 @@ class BlockCounts {
   llvm::DenseMap<const llvm::BasicBlock*, double> per_call_;
 };
 
-}  // namespace cyclecast::repair
+}  // namespace cyclecast::branch

@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include "branch/running.h"
+
+namespace cyclecast::testing {
+namespace {
+
+/// The function as the back end gets it.
+std::string optimized(const char* function, const char* flags) {
+  return run(
+      fmt::format("clang-22 -O2 {} -S -emit-llvm -o - tests/branch/samples/tight.c | "
+                  "llvm-extract-22 -S --func={}",
+                  flags, function));
+}
+
+TEST(TightLoops, AreLeftToLlvmButKeepTheirHints) {
+  EXPECT_THAT(optimized("depth", "$F"), Not(HasSubstr("!prof")));
+  const std::string count = optimized("count", "$F");
+  EXPECT_THAT(count, HasSubstr(R"("branch_weights", !"expected")"));
+  EXPECT_THAT(count, Not(HasSubstr(R"("branch_weights", i32)")));
+  EXPECT_THAT(count, Not(HasSubstr("function_entry_count")));
+}
+
+TEST(TightLoops, DoNotIncludeALoopThatCalls) {
+  EXPECT_THAT(optimized("report_all", "$F"), HasSubstr("function_entry_count"));
+}
+
+TEST(TightLoops, KeepTheWeightsThatAnOptionAsksFor) {
+  for (const char* flags : {"$(cyclecast flags --all-sites)", "$(cyclecast flags --estimate)"})
+    for (const char* function : {"count", "depth"})
+      EXPECT_THAT(optimized(function, flags), HasSubstr(R"("branch_weights", i32)")) << flags;
+}
+
+}  // namespace
+}  // namespace cyclecast::testing
