@@ -36,6 +36,12 @@ if(CYCLECAST_TRAINING)
   endfunction()
 
   add_program_benchmark(speedup speedup/main.cpp speedup/variants.cpp)
+  if(22 IN_LIST CYCLECAST_LLVM_VERSIONS)
+    add_library(bench-true-calls MODULE speedup/true_calls.cpp)
+    cyclecast_build_for_plugin(bench-true-calls 22)
+    cyclecast_build_quickly(bench-true-calls)
+    add_dependencies(bench-speedup bench-true-calls)
+  endif()
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_program_benchmark(gate gate/clock.cpp gate/edits.cpp gate/main.cpp gate/programs.cpp
       gate/totals.cpp gate/trial.cpp gate/verdicts.cpp)

@@ -21,6 +21,7 @@ const std::map<std::string, std::vector<std::string>> groups = {
       "minisat", "picosat", "potrace", "tinyxml2", "ucpp", "zlib"}},
     {"kernels", {"kernels"}},
     {"large", {"sqlite", "tcc", "tcl"}},
+    {"largest", {"cpython", "postgresql"}},
     {"held-out", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}},
     {"benchmarks", {"benchmarks"}}};
 
@@ -130,18 +131,27 @@ std::vector<Subject> subjects_of(const Options& options, bool needs_general_mode
   for (const std::string& group : options.groups) {
     const std::filesystem::path cache = absolute(options.cache);
     const std::filesystem::path model = cache / "speedup" / (group + ".model");
+    // The largest programs are not in the corpus, and have their workloads beside their recipes.
+    const bool is_in_corpus = group != "largest";
+    const std::filesystem::path recipes =
+        is_in_corpus ? corpus::corpus_path("recipes") : bench_path("speedup/largest");
     std::vector<std::string> exclusions;
-    for (const auto& file :
-         corpus::find_recipes(corpus::corpus_path("recipes"), groups.at(group))) {
-      const corpus::Recipe profiled = corpus::read_recipe(file);
-      exclusions.push_back("--exclude=" + profiled.family);
+    for (const auto& file : corpus::find_recipes(recipes, groups.at(group))) {
+      corpus::Recipe profiled = corpus::read_recipe(file);
+      if (is_in_corpus)
+        exclusions.push_back("--exclude=" + profiled.family);
+      else
+        profiled.workloads.front().script.insert(0,
+                                                 fmt::format("WORKLOADS='{}'\n", recipes.string()));
       corpus::Recipe timed =
           options.release.empty() ? profiled : version_in(options.release, profiled);
       std::erase_if(timed.workloads, [&](const corpus::Workload& workload) {
         return !options.programs.empty() &&
                std::ranges::count(options.programs, workload.program) == 0;
       });
-      if (!timed.workloads.empty()) subjects.push_back({timed, profiled, cache, model});
+      if (!timed.workloads.empty())
+        subjects.push_back(
+            {timed, profiled, cache, model, /*keeps_order=*/group.starts_with("large")});
     }
     if (needs_general_model) train_once(model, exclusions);
   }

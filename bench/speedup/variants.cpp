@@ -30,20 +30,26 @@ fs::path profiled_counts(const Subject& subject) {
 /// A profile knows a static function by its file's path, and each version has a folder of its own.
 const std::string without_folders = " -mllvm -static-func-full-module-prefix=false";
 
-/// Makes the profile unless it is there, and returns the flags that use it.
-std::string profile_flags(const Subject& subject) {
-  const fs::path merged = subject.folder_of({"merged.profdata"});
+/// Makes the profile unless it is there. In the flags `generate`, {} stands for a folder.
+fs::path profile_of(const Subject& subject, const std::string& name, const std::string& generate) {
+  const fs::path merged = subject.folder_of({name + ".profdata"});
   if (!fs::exists(merged)) {
     const corpus::Workshop workshop(subject.profiled, subject.cache);
     const fs::path raw = workshop.work_folder() / "profiles";
-    workshop.build({{"CORPUS_FLAGS", "-fprofile-generate=" + raw.string() + without_folders}});
+    workshop.build(
+        {{"CORPUS_FLAGS", fmt::format(fmt::runtime(generate), raw.string()) + without_folders}});
     fs::remove_all(raw);  // Whatever the build itself ran is no workload.
     for (const corpus::Workload& workload : subject.profiled.workloads)
       workshop.run(workload, profiled_input);
     fs::create_directories(merged.parent_path());
     output_of({.arguments = {"llvm-profdata-22", "merge", "-o", merged, raw}});
   }
-  return "-fprofile-use=" + merged.string() + without_folders;
+  return merged;
+}
+
+std::string profile_flags(const Subject& subject) {
+  return "-fprofile-use=" + profile_of(subject, "merged", "-fprofile-generate={}").string() +
+         without_folders;
 }
 
 /// The modules of the profiled version with the profile applied, as `branches learn --profile`
@@ -85,10 +91,19 @@ Variant variant_named(const std::string& text) {
       {.name = "pgo", .baseline = "plain", .uses_profile = true},
       {"repaired", "plain", with_plugin({}), Model::general, /*uses_profile=*/true},
       {"repaired-own", "plain", with_plugin({}), Model::own_profile, /*uses_profile=*/true},
+      {.name = "calls", .baseline = "plain", .environment = with_plugin({}), .knows_calls = true},
+      {.name = "calls-split",
+       .baseline = "plain",
+       .environment = with_plugin({{"CORPUS_FLAGS", "-fsplit-machine-functions"}}),
+       .knows_calls = true},
       {"plain-O3", "", {{"CORPUS_FLAGS", "-O3"}}},
       {"plugin-O3", "plain-O3", with_plugin({{"CORPUS_FLAGS", "-O3"}})},
       {"plain-thinlto", "", {{"CORPUS_FLAGS", "-flto=thin"}}},
-      {"plugin-thinlto", "plain-thinlto", with_plugin({{"CORPUS_FLAGS", "-flto=thin"}})}};
+      {"plugin-thinlto", "plain-thinlto", with_plugin({{"CORPUS_FLAGS", "-flto=thin"}})},
+      {.name = "calls-thinlto",
+       .baseline = "plain-thinlto",
+       .environment = with_plugin({{"CORPUS_FLAGS", "-flto=thin"}}),
+       .knows_calls = true}};
   if (const auto found = std::ranges::find(known, text, &Variant::name); found != known.end())
     return *found;
 
@@ -111,6 +126,14 @@ corpus::Recipe version_in(const std::string& release, corpus::Recipe recipe) {
 void build(const Subject& subject, const Variant& variant) {
   const fs::path folder = subject.folder_of(variant), stamp = folder / ".made-from";
   Environment environment = variant.environment;
+  if (subject.keeps_order) environment["KEEP_ORDER"] = "1";
+  if (variant.knows_calls) {
+    // The front end's counts do not depend on optimization, so the quickest build will do.
+    environment["TRUE_CALLS"] =
+        profile_of(subject, "calls", "-O0 -fprofile-instr-generate={}/%m.profraw");
+    environment["CORPUS_FLAGS"] +=
+        " -fpass-plugin=" + (program_folder() / "../lib/libbench-true-calls.so").string();
+  }
   std::string inputs = subject.recipe.text + fmt::format("{}", environment);
   if (variant.uses_profile) {
     environment["CORPUS_FLAGS"] = profile_flags(subject);

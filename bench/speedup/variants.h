@@ -14,6 +14,7 @@ struct Variant {
   corpus::Environment environment;
   Model model = Model::general;
   bool uses_profile = false;
+  bool knows_calls = false;  ///< It gets each function's true hotness from true_calls.cpp.
 
   bool uses_plugin() const { return environment.contains("CORPUS_PLUGIN"); }
 };
@@ -27,6 +28,9 @@ struct Subject {
   corpus::Recipe profiled;  ///< It gives the counts and profiles: the same, or an earlier version.
   std::filesystem::path cache;
   std::filesystem::path model;  ///< The general model, trained without the program's family.
+  /// Its layouts differ only in their padding. Shuffling a large program's functions would slow it,
+  /// and so flatter the variants that order them.
+  bool keeps_order = false;
 
   std::filesystem::path folder_of(const Variant& variant) const {
     return cache / "speedup" / recipe.name / variant.name;
