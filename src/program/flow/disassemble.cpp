@@ -16,6 +16,7 @@
 
 #include "program/flow/data.h"
 #include "program/flow/no_return.h"
+#include "program/flow/switches.h"
 
 namespace cyclecast::flow {
 namespace {
@@ -100,20 +101,6 @@ Targets missed_targets(const Extent& extent, std::span<const PlacedInstruction> 
   return missed;
 }
 
-/// Jump tables are not read. But if only one jump can be a switch's, the blocks that nothing else
-/// leads to are its cases.
-void connect_switch(Function& function) {
-  const auto is_switch = [](const Block& block) {
-    return block.instructions.back().control == Control::indirect_jump;
-  };
-  const std::vector<Block>& blocks = function.blocks;
-  if (std::ranges::count_if(blocks, is_switch) != 1) return;
-  const BlockIndex from = std::ranges::find_if(blocks, is_switch) - blocks.begin();
-  for (BlockIndex index = 1; index < blocks.size(); ++index)
-    if (function.graph.incoming(index).empty() && index != from)
-      function.graph.add_edge(from, index);
-}
-
 Function cut_into_blocks(const Extent& extent, std::span<const PlacedInstruction> instructions) {
   std::vector<bool> starts_block(instructions.size() + 1);
   starts_block.back() = true;
@@ -139,7 +126,7 @@ Function cut_into_blocks(const Extent& extent, std::span<const PlacedInstruction
     if (const auto target = target_index(extent, instructions, last))
       function.graph.add_edge(index, block_at[*target]);
   }
-  connect_switch(function);
+  connect_switches(function);
   return function;
 }
 

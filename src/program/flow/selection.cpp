@@ -40,6 +40,19 @@ std::vector<Extent> functions_around(const CodeFile& file, const std::vector<Ext
   return around;
 }
 
+/// The C library and the linker add these to every program.
+bool is_start_up_code(const Extent& function) {
+  constexpr std::string_view names[] = {"_start",
+                                        "_init",
+                                        "_fini",
+                                        "deregister_tm_clones",
+                                        "register_tm_clones",
+                                        "__do_global_dtors_aux",
+                                        "frame_dummy",
+                                        "_dl_relocate_static_pie"};
+  return function.symbol && std::ranges::count(names, function.symbol->name) > 0;
+}
+
 bool has_run(const Extent& function) {
   const auto& shares = function.section->samples;
   return shares.lower_bound(function.begin) != shares.lower_bound(function.end);
@@ -126,6 +139,10 @@ Selected select(CodeFile& file, const Selection& selection) {
         return names_marker ? range.name == symbol : takes_all || in_function;
       });
   if (regions.empty() && is_bare) regions.push_back(bare_region(file.program.front()));
+  // A program without a `main` may be written in assembly, and do its work in `_start`.
+  const auto is_main = [](const Extent& one) { return one.symbol && one.symbol->name == "main"; };
+  if (takes_all && file.is_linked && std::ranges::any_of(functions, is_main))
+    std::erase_if(functions, is_start_up_code);
   if (regions.empty()) return {.functions = std::move(functions)};
   if (selection.loops_only) std::erase_if(regions, std::not_fn(is_loop));
   return {.regions = std::move(regions)};

@@ -65,6 +65,28 @@ TEST(Loops, AwkwardShapesAreFound) {
   EXPECT_TRUE(hex.ends_with("0f852bffffff")) << hex;
 }
 
+TEST(Loops, EachHandlerOfAnInterpreterIsOne) {
+  const auto labels_with = [](const char* first, const char* second, const char* third) {
+    std::vector<std::string> labels;
+    for (const auto& region :
+         regions_of(fmt::format("f: jmp *(%rdx,%rsi,8)\n.L1: inc %eax\n{}\n.L2: dec %eax\n{}\n.L3: "
+                                "not %eax\n{}\n.L4: ret",
+                                first, second, third)))
+      if (x86::mode_of(region.instructions) == Mode::loop) labels.push_back(region.label);
+    return labels;
+  };
+  for (const char* same :
+       {"jmp *(%rdx,%rsi,8)", "movslq (%rdx,%rsi,4), %rcx\nadd %rdx, %rcx\njmp *%rcx",
+        "lea .L4(%rip), %rcx\njmp *(%rcx,%rsi,8)"})
+    EXPECT_THAT(labels_with(same, same, same), ElementsAre(".L1", ".L2", ".L3")) << same;
+  // These are tail calls, and switches inside a switch.
+  for (const char* other :
+       {"jmp *8(%rdi)", "jmp *.L9(,%rsi,8)", "lea .L9(%rip), %rcx\njmp *(%rcx,%rsi,8)"})
+    EXPECT_THAT(labels_with(other, other, other), ElementsAre()) << other;
+  EXPECT_THAT(labels_with("jmp *(%r8,%rsi,8)", "jmp *(%r9,%rsi,8)", "jmp *(%r10,%rsi,8)"),
+              ElementsAre());
+}
+
 TEST(Functions, AreNeverMerged) {
   EXPECT_THAT(names_of("f: inc %eax\njmp g\n.p2align 4\ng: dec %eax\njmp f"),
               ElementsAre("f", "g"));
