@@ -13,7 +13,8 @@ function(cyclecast_build_quickly target)
   target_compile_options(${target} PRIVATE -O0)
 endfunction()
 
-# For code that mostly waits for the models or for the clock: it builds in two thirds of the time.
+# For code that mostly waits for the models, a library or the clock. It builds in two thirds of the
+# time, which counts towards a clone's first prediction.
 function(cyclecast_optimize_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()

@@ -1,5 +1,6 @@
 #include "estimate/hot_loops.h"
 
+#include "estimate/parts.h"
 #include "estimate/run.h"
 #include "program/flow/describe.h"
 #include "program/flow/names.h"
@@ -23,11 +24,12 @@ flow::Region region_of(const HotLoop& hot, std::span<const Estimate> estimates) 
       region.lines.push_back({function.module->source_files[one.place.file], one.place.line});
   for (const Estimate& estimate : estimates) {
     const FunctionEstimate& same = estimate.functions[estimates.front().index_of(function)];
-    std::optional<Prediction>& in_run = region.in_run.emplace_back();
+    std::optional<flow::LoopInRun>& in_run = region.in_run.emplace_back();
     if (!same.error.empty()) continue;
     const HotLoop on_model = hot_loop({&same, hot.loop.index});
     in_run = {.cycles = static_cast<float>(on_model.cycles / on_model.iterations),
-              .bottleneck = on_model.loop.cost().own_bottleneck};
+              .bottleneck = on_model.loop.cost().own_bottleneck,
+              .outside_core = bottleneck_outside_core(on_model.loop)};
   }
   return region;
 }

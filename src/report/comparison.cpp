@@ -9,8 +9,7 @@ constexpr int column_width = 26;
 
 std::string cell_of(const Answer& answer) {
   if (!answer.prediction) return "-";
-  return fmt::format("{:.2f} {}", answer.prediction->cycles,
-                     to_string(answer.prediction->bottleneck));
+  return fmt::format("{:.2f} {}", answer.prediction->cycles, answer.bottleneck());
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ Table totals_table(const RunChange& run, bool has_events) {
       table.rows.push_back(change_row(before, after, std::move(name)));
   };
   if (has_events)
-    for (const Part& part : parts)
+    for (const Part& part : cycle_parts)
       add(run.before.parts.*part.cycles, run.after.parts.*part.cycles,
           fmt::format("cycles: {}", part.name));
   add(run.before.instructions, run.after.instructions, "instructions");

@@ -31,7 +31,7 @@ class RunTables {
 
   Table split() const {
     Table table{"The run, with the kernel", {"share", "cycles", "part"}, {}, false};
-    for (const Part& part : parts) {
+    for (const Part& part : cycle_parts) {
       const double cycles = run_.totals.parts.*part.cycles;
       Row& row = table.rows.emplace_back(
           Row{{percent_text(percent_of(cycles, run_.totals.with_kernel())), grouped(cycles)},

@@ -22,7 +22,7 @@ std::string bounds_text(const Explanation& explanation) {
     text += fmt::format("  {:<18}{:6.2f}  to {}\n", "", cycles, cause);
   for (const auto& [name, value, layer] : explanation.parameters)
     text +=
-        fmt::format("  The bottleneck rests on {} = {:g} ({}).\n", name, value, to_string(layer));
+        fmt::format("  The bottleneck assumes {} = {:g} ({}).\n", name, value, to_string(layer));
   if (!explanation.port_pressures.empty()) text += "\n  cycles  ports\n";
   for (const auto& [ports, cycles] : explanation.port_pressures)
     text += fmt::format("  {:6.2f}  {}\n", cycles, ports);

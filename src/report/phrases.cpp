@@ -7,14 +7,9 @@
 
 namespace cyclecast::report {
 
-const Part& largest_part(const estimate::Cycles& cycles) {
-  return *std::ranges::max_element(parts, {},
-                                   [&](const Part& part) { return cycles.*part.cycles; });
-}
-
 std::string split_text(const estimate::Cycles& cycles) {
   std::vector<std::string> shares;
-  for (const Part& part : parts)
+  for (const Part& part : cycle_parts)
     if (const double share = percent_of(cycles.*part.cycles, cycles.total() + cycles.kernel);
         share > 0.5)
       shares.push_back(fmt::format("{} {:.0f}%", part.name, share));
@@ -46,9 +41,8 @@ const char* guess_label(const estimate::FunctionEstimate& function) {
 }
 
 std::string_view bottleneck_of(const estimate::LoopEstimate& loop, Bottleneck of_core) {
-  const Part& part = largest_part(loop.cost().own);
-  if (loop.function->events && part.cycles != &estimate::Cycles::core) return part.name;
-  return to_string(of_core);
+  const std::string_view outside = bottleneck_outside_core(loop);
+  return outside.empty() ? to_string(of_core) : outside;
 }
 
 std::string loop_summary(const estimate::LoopEstimate& loop) {

@@ -2,24 +2,14 @@
 #pragma once
 
 #include "estimate/estimate.h"
+#include "estimate/parts.h"
 #include "estimate/run.h"
 
 namespace cyclecast::report {
 
-/// One of the things that cycles are spent on.
-struct Part {
-  std::string_view name;  ///< As in estimate::Advice.
-  const char* key;        ///< As in JSON.
-  double estimate::Cycles::* cycles;
-};
+using estimate::cycle_parts;
+using estimate::Part;
 
-inline constexpr auto parts = std::to_array<Part>(
-    {{"core", "core_cycles", &estimate::Cycles::core},
-     {"memory", "memory_cycles", &estimate::Cycles::memory},
-     {"mispredictions", "misprediction_cycles", &estimate::Cycles::mispredictions},
-     {"kernel", "kernel_cycles", &estimate::Cycles::kernel}});
-
-const Part& largest_part(const estimate::Cycles& cycles);
 /// An example is "core 20%, memory 80%". A part that would read 0% is left out.
 std::string split_text(const estimate::Cycles& cycles);
 /// An example is "Memory: Scattered loads miss the cache."

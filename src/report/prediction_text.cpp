@@ -17,7 +17,7 @@ void print_answer(const flow::Region& region, const Answer& answer, const Model&
     return fmt::print(out, "no prediction for {}: {}\n", title_of(region), answer.error);
   const Prediction& prediction = *answer.prediction;
   fmt::print(out, "{:.2f} cycles per iteration, bottleneck: {}, on {}\n", prediction.cycles,
-             to_string(prediction.bottleneck), model_title(model));
+             answer.bottleneck(), model_title(model));
   fmt::print(out, "  {}: {}, {} bytes, latency {:.2f}, from the {}\n", title_of(region),
              to_string(prediction.mode), region.bytes.size(), prediction.latency,
              method_name(answer.is_simulated));

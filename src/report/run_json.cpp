@@ -24,7 +24,7 @@ void add_place(const estimate::FunctionEstimate& function, flow::Place place, Js
 }
 
 void add_parts(const std::string& prefix, const estimate::Cycles& cycles, Json& json) {
-  for (const Part& part : parts) json[prefix + part.key] = rounded(cycles.*part.cycles);
+  for (const Part& part : cycle_parts) json[prefix + part.key] = rounded(cycles.*part.cycles);
 }
 
 void add_counts(const std::string& prefix, const estimate::EventCounts& counts, Json& json) {

@@ -2,6 +2,7 @@ cyclecast_library(timing encoding.cpp refusals.cpp settings.cpp
   generate/loops.cpp generate/patterns.cpp generate/probes.cpp generate/sequences.cpp
   generate/versions.cpp
   USES cyclecast_x86)
+cyclecast_optimize_lightly(cyclecast_timing)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)

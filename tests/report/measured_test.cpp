@@ -51,7 +51,7 @@ TEST(Measured, APerfDataNeedsARecordingBesideIt) {
   const std::string data = scratch.write("perf.data", "PERFILE2");
   EXPECT_THAT(shell("cyclecast estimate " + data).err, HasSubstr("pass a recording"));
   EXPECT_THAT(shell("cyclecast estimate tests/estimate/facts-1.o " + data).err,
-              HasSubstr("only be set against a recording"));
+              HasSubstr("only be compared with a recording"));
 }
 
 }  // namespace

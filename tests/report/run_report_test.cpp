@@ -33,6 +33,20 @@ TEST(Words, LargeNumbersHaveSeparators) {
   EXPECT_EQ(report::shortened("aéééé", 7), "aé...");
 }
 
+TEST(RunReport, PredictNamesABottleneckOutsideTheCore) {
+  const Scratch scratch;
+  scratch.write("a.c", R"(volatile int seen;
+      __attribute__((noinline)) void toss(unsigned long x) {
+        for (int i = 0; i < 100000; i++) if ((x = x * 6364136223846793005 + 1) >> 63) seen = i;
+      }
+      int main(void) { toss(1); })");
+  EXPECT_THAT(shell("cd " + scratch.path() +
+                    "; clang-22 -O1 a.c; cyclecast record -o run.json -- ./a.out;"
+                    "cyclecast predict --profile run.json --symbol toss --mcpu skylake")
+                  .out,
+              HasSubstr("bottleneck: mispredictions"));
+}
+
 TEST(RunReport, SplitsTheCyclesAndNamesTheCallers) {
   const Scratch scratch;
   const std::string run = record_workload(scratch, "run.json", {.status = 3});

@@ -35,8 +35,9 @@ void print_cores() {
 }  // namespace
 
 void add_cpus(CLI::App& app) {
-  app.add_subcommand("cpus",
-                     "List each core, its names, and the share of its forms that are measured")
+  app.add_subcommand(
+         "cpus",
+         "List each core, its names, and the share of its instruction forms that are measured")
       ->footer("Example:\n  cyclecast cpus | grep znver")
       ->callback(print_cores);
 }

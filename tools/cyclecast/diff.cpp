@@ -160,7 +160,7 @@ void add_diff(CLI::App& app, const std::vector<std::string>& compiler_flags) {
   command.add_option("NEW", versions->after, "The same")->required();
   require_number(
       command.add_option("--fail-above", gate.limit,
-                         "Exit with 1 if the run's total, or else a known cost, rises by more"))
+                         "Exit with 1 if the cycles rise by more than this, or cannot be compared"))
       ->transform([](const std::string& text) { return text.substr(0, text.rfind('%')); })
       ->type_name("PERCENT");
   require_number(command.add_option("--min-cycles", gate.min_cycles,
@@ -168,15 +168,18 @@ void add_diff(CLI::App& app, const std::vector<std::string>& compiler_flags) {
       ->type_name("N");
   CLI::Option* symbol =
       command
-          .add_option("--symbol", gate.selection.symbols,
-                      "Only this function or region, with its callees; may be repeated, or have *")
+          .add_option(
+              "--symbol", gate.selection.symbols,
+              "Only this function or region, with its callees; may be repeated, and may contain *")
           ->allow_extra_args(false)
           ->type_name("NAME");
   command
       .add_flag("--per-call", gate.selection.is_per_call,
-                "Compare one call of it, and not all of its calls")
+                "Compare the cycles per call of --symbol instead of its total")
       ->needs(symbol);
-  command.add_option("--ignore", gate.selection.ignored, "Leave this function out; likewise")
+  command
+      .add_option("--ignore", gate.selection.ignored,
+                  "Leave out this function or region; may be repeated, and may contain *")
       ->allow_extra_args(false)
       ->type_name("NAME");
   const auto options = add_estimate_options(command, compiler_flags);

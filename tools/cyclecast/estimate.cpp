@@ -31,7 +31,7 @@ void take_profile_from_paths(ChosenFunctions& chosen) {
 
 estimate::Measured measured_in(const std::string& path, const estimate::Estimate& result) {
   if (!result.is_recorded())
-    fail("{}: a profile can only be set against a recording of the same run", path);
+    fail("{}: a profile can only be compared with a recording of the same run", path);
   const profile::Profile profile = profile::read_profile(path);
   return estimate::set_against(result, profile,
                                profile::place_samples(profile, *result.functions.front().module));
@@ -83,7 +83,7 @@ void add_estimate(CLI::App& app, const std::vector<std::string>& compiler_flags)
       ->required();
   command
       .add_option("--profile", chosen->profile,
-                  "A perf.data or perf script's output, to set against a recording")
+                  "A perf.data or perf script's output, to compare with a recording")
       ->type_name("FILE");
   command.add_option("--symbol", chosen->symbol, "Only this function")->type_name("NAME");
   command.add_option("--top", chosen->top, "Only the costliest functions")

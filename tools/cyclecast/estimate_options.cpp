@@ -22,9 +22,10 @@ std::shared_ptr<EstimateOptions> add_estimate_options(
             for (const std::string& text : texts)
               options->trip_counts.push_back(estimate::parse_trip_count(text));
           },
-          "Iterations of every unknown loop, a function's or a line's; may be repeated")
+          "Assume N iterations for all loops of unknown length. FUNCTION=N or FILE:LINE=N "
+          "sets those of one function or line. May be repeated")
       ->allow_extra_args(false)
-      ->type_name("[FUNCTION=|FILE:LINE=]N");
+      ->type_name("N");
   command.add_option("-j,--jobs", options->build.jobs, "How many files to compile at once")
       ->check(CLI::Range(1, 1024));
   command.add_flag("--json", options->json, "Print JSON");

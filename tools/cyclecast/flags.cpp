@@ -86,7 +86,7 @@ void add_flags(CLI::App& app) {
       ->type_name("FILE")
       ->excludes(collect);
   command.add_flag("--all-sites", options->all_sites,
-                   "Write the model's own prediction everywhere");
+                   "Write a probability for every branch, even an uncertain one");
   command.add_flag("--estimate", options->estimate,
                    "Store block frequencies and loop metadata in the binary, for `estimate`");
   command.add_flag("--lto", options->lto, "The build links with -flto and lld");

@@ -31,10 +31,16 @@ void add_record(CLI::App& app, const std::vector<std::string>& after_dashes) {
       ->required()
       ->check(output_of_kind(recording_kind()))
       ->type_name("FILE");
+  command.allow_extras();
   command.footer(
       "The program and its arguments follow --. Example:\n"
       "  cyclecast record --output gzip.json -- gzip -c README.md >/dev/null");
-  command.callback([after_dashes, output] { record(after_dashes, *output); });
+  command.callback([&command, after_dashes, output] {
+    if (const std::vector<std::string> extras = command.remaining(); !extras.empty())
+      throw UsageFailure(
+          fmt::format("'{}' was not expected; the program to run goes after --", extras.front()));
+    record(after_dashes, *output);
+  });
 }
 
 }  // namespace cyclecast::tools

@@ -110,8 +110,8 @@ std::vector<Advice> advise(std::span<const FunctionEstimate* const> run) {
     events += function->events->sum;
   }
   return advise(cycles, events,
-                "Executing the instructions takes the time. Start with the hottest loops, which "
-                "`predict --profile --explain` explains.");
+                "Executing the instructions takes the time. Start with the hottest loops: run "
+                "predict with --profile and --explain.");
 }
 
 }  // namespace cyclecast::estimate

@@ -53,7 +53,8 @@ Build load_build(const std::vector<std::string>& paths, const BuildOptions& opti
     if (contents.starts_with("\177ELF")) {
       if (build.emplace_back(input::read_block_map(contents, file.name())).functions.empty())
         fail(
-            "{}: it has no block address map; build it with clang and the flags that `cyclecast "
+            "{}: it was not built for `estimate`; build it with clang and the flags that "
+            "`cyclecast "
             "flags --estimate` prints (add --lto with -flto), pass its source, or `cyclecast "
             "record` a run of it",
             file.name());

@@ -73,14 +73,16 @@ Answer answer_for(const flow::Region& region, const Model& model, cost::Workspac
 }
 
 /// A recorded loop takes what `estimate` says. The rest of the answer is about its hot path.
-Answer as_in_run(Answer answer, const std::optional<Prediction>& in_run) {
+Answer as_in_run(Answer answer, const std::optional<flow::LoopInRun>& in_run) {
   if (!in_run || !answer.prediction) return answer;
-  answer.notes.insert(answer.notes.begin(),
-                      fmt::format("This is the run's mean iteration, with mispredictions. The hot "
-                                  "path alone takes {:.2f}.",
-                                  answer.prediction->cycles));
+  answer.notes.insert(
+      answer.notes.begin(),
+      fmt::format("This is the run's mean iteration, with misses and mispredictions. The hot "
+                  "path alone takes {:.2f}.",
+                  answer.prediction->cycles));
   answer.prediction->cycles = in_run->cycles;
   answer.prediction->bottleneck = in_run->bottleneck;
+  answer.outside_core = in_run->outside_core;
   answer.is_simulated = false;
   return answer;
 }

@@ -18,6 +18,12 @@ struct Answer {
   std::vector<std::string> notes;  ///< These say which of the model's costs are in doubt.
   std::optional<Explanation> explanation;
   bool is_simulated = false;
+  std::string_view outside_core;  ///< As in flow::LoopInRun.
+
+  /// There must be a prediction.
+  std::string_view bottleneck() const {
+    return outside_core.empty() ? to_string(prediction->bottleneck) : outside_core;
+  }
 };
 
 struct PredictedRegion {

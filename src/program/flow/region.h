@@ -14,6 +14,13 @@
 
 namespace cyclecast::flow {
 
+/// The mean iteration of a recorded loop.
+struct LoopInRun {
+  float cycles;
+  Bottleneck bottleneck;          ///< The core's.
+  std::string_view outside_core;  ///< Such as "memory", if that takes more cycles than the core.
+};
+
 /// A loop is the path that was assumed through it, closed by a jump to its first byte. After
 /// any other jump in it, the path goes on at the next instruction.
 struct Region {
@@ -32,7 +39,7 @@ struct Region {
   /// in the loops inside it.
   std::optional<double> share;
   /// For a recorded loop, this is each model's estimate of its mean iteration in the run.
-  std::vector<std::optional<Prediction>> in_run;
+  std::vector<std::optional<LoopInRun>> in_run;
   std::string input;  ///< This names its file, if several are read together.
   /// These are the latencies that comments give to instructions, by their offsets in `bytes`.
   std::map<std::size_t, std::uint16_t> assumed_latencies;

@@ -9,3 +9,4 @@ cyclecast_library(recording
   recording.cpp
   USES cyclecast_input)
 target_include_directories(cyclecast_recording SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+cyclecast_optimize_lightly(cyclecast_recording)

@@ -29,7 +29,7 @@ class FlameGraph {
         "<h3>Callers and callees, with the kernel</h3>\n<div class=flames style='height:{}px'>\n",
         levels_ * level_height);
     graph.append(boxes_).add("</div>\n<p class=quiet>A box's colour says what takes most of it:");
-    for (const Part& part : parts) graph.add(" <span class='key {0}'>{0}</span>", part.name);
+    for (const Part& part : cycle_parts) graph.add(" <span class='key {0}'>{0}</span>", part.name);
     return graph.add(
         ". Point at a box for its figures.{}</p>\n",
         is_cut_ ? fmt::format(" Only the first {} levels are shown.", most_levels) : "");

@@ -11,14 +11,14 @@ void save_predictions(const Predictions& predictions, std::size_t total, const s
     page.add("<h2>{}</h2>\n", title_of(region));
     page.notes(region.notes);
     for (std::size_t i = 0; i < answers.size(); ++i) {
-      const auto& [prediction, error, notes, explanation, is_simulated] = answers[i];
+      const auto& [prediction, error, notes, explanation, is_simulated, outside_core] = answers[i];
       if (!prediction) {
         page.add("<p>No prediction: {}</p>\n", error);
         continue;
       }
       page.add(
               "<p><b>{:.2f} cycles per iteration</b> on {}; bottleneck: {}; {}, latency {:.2f}</p>",
-              prediction->cycles, predictions.models[i].cpu(), to_string(prediction->bottleneck),
+              prediction->cycles, predictions.models[i].cpu(), answers[i].bottleneck(),
               to_string(prediction->mode), prediction->latency)
           .notes(notes);
       if (explanation) page.append(explanation_figures(*explanation, sources.quote(region.lines)));
