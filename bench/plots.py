@@ -87,13 +87,18 @@ def accuracy_against_speed() -> None:
 
 
 def gain_by_program() -> None:
-    """Reads the first table of speedup.txt, which has the held-out programs."""
+    """Reads the first two tables of speedup.txt, which have the held-out programs."""
     text = (RESULTS / "speedup.txt").read_text(encoding="utf-8")
-    header, *lines = text.partition("intervals\n")[2].partition("\n\n")[0].splitlines()
-    rows = []
-    for line in lines:
-        cells = dict(zip(header.split(), re.findall(r"(\S+) ± +(\S+)", line), strict=True))
-        rows.append("|".join([line.split()[0], *cells["plugin"], *cells["own"], *cells["pgo"]]))
+    gains: dict[str, dict[str, tuple[str, str]]] = {}
+    for table in text.split("intervals\n")[1:3]:
+        header, *lines = table.partition("\n\n")[0].splitlines()
+        for line in lines:
+            cells = zip(header.split(), re.findall(r"(\S+) ± +(\S+)", line), strict=True)
+            gains.setdefault(line.split()[0], {}).update(cells)
+    rows = [
+        "|".join([program, *gain["plugin"], *gain["own"], *gain["pgo"]])
+        for program, gain in gains.items()
+    ]
     draw(
         "speedup",
         "900,420",
