@@ -67,7 +67,7 @@ Result<Prediction, std::string> PathCoster::cost(const Path& path, const flow::F
                                                  Layout layout) {
   const std::vector<x86::Instruction> instructions = instructions_of(path, function, layout);
   cost::Query query{.mode = path.repeats || !costs_.hardware() ? Mode::loop : Mode::call,
-                    .counts_calling_loop = false};
+                    .stands_alone = false};
   if (layout == Layout::addresses && path.repeats)
     query.address = function.blocks[path.blocks.front()].address;
   Prediction total;

@@ -163,6 +163,7 @@ struct [[gnu::may_alias]] Instruction {
   std::uint16_t assumed_latency;  ///< A latency that the user asked to assume.
 
   bool has(std::uint32_t any_trait) const noexcept { return (traits & any_trait) != 0; }
+  bool is_call() const noexcept { return has(pushes) && has(always_jumps); }
   bool operator==(const Instruction&) const = default;
 };
 

@@ -39,7 +39,7 @@ TEST(Analysis, ACallLeavesTheStackPointerWhereItWas) {
   // The loop is `mov [rsp], edi`, `mov [rsp+8], rsi`, `call`, `mov rax, [rsp+8]`, `dec` and `jnz`.
   // With rsp left lower, the load would meet the narrow store, and fail to forward.
   const Explanation loop = explained(from_hex("893c244889742408e800010000488b44240848ffcb75e9"));
-  EXPECT_LT(loop.prediction.cycles, 5);
+  EXPECT_EQ(loop.prediction.bottleneck, Bottleneck::branches);
 }
 
 TEST(Timeline, ShowsEachMultiplyWaitingForTheOneBefore) {

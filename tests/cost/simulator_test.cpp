@@ -140,6 +140,31 @@ TEST(CallMode, HasNoChainFromOneCallToTheNext) {
   EXPECT_NEAR(predictor.simulate(from_hex(body))->cycles, 24, 0.01);
 }
 
+TEST(Calls, PayForTheReturnOfTheirCallee) {
+  // Skylake takes two cycles for each jump that does not close a loop.
+  const std::string call = "e800010000", jump = "e900010000", close = "ffcb75f0";
+  Predictor predictor(shipped("skylake"));
+  const Bytes calls = from_hex(times(4, call) + close), jumps = from_hex(times(8, jump) + close);
+  EXPECT_NEAR(predictor.simulate(calls, Mode::loop)->cycles,
+              predictor.simulate(jumps, Mode::loop)->cycles, 0.5);
+  EXPECT_NEAR(predictor.predict(calls, Mode::loop)->cycles,
+              predictor.predict(jumps, Mode::loop)->cycles, 0.5);
+  EXPECT_THAT(explained("skylake", call).instructions.at(0).remarks,
+              ::testing::Contains("with the callee's return"));
+}
+
+/// These were timed on a Zen 3.
+TEST(Calls, TakeLongerThanJumpsOnZen3) {
+  EXPECT_NEAR(simulated(shipped("znver3"), "e800010000ffcb75f7"), 5, 0.1);
+  EXPECT_NEAR(simulated(shipped("znver3"), "e800010000e800010000ffcb75f2"), 9, 0.1);
+}
+
+TEST(Explanation, GivesTheLatencyOfAChainThatAvoidsTheLoad) {
+  const Explanation explanation = explained("znver3", "f30f5807");  // addss xmm0, [rdi]
+  EXPECT_NEAR(explanation.prediction.cycles, 3, 0.01);
+  EXPECT_THAT(explanation.instructions.at(0).remarks, ::testing::Contains("3 without the load"));
+}
+
 TEST(FastModel, IsExactWhereOneResourceDominatesAndFeelsWorkNearIt) {
   Predictor predictor(shipped("cascadelake"));
   const auto cycles = [&](const std::string& hex) {

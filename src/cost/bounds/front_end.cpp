@@ -109,9 +109,9 @@ std::size_t first_with_jcc_erratum(const Renamed& renamed) noexcept {
   return renamed.block.size();
 }
 
-/// The call and the calling loop's jump each end a row of their own.
+/// The call, the calling loop's jump and the callees' returns each end a row of their own.
 float calling_rows(const Renamed& renamed) noexcept {
-  return renamed.is_called + renamed.has_calling_loop;
+  return renamed.is_called + renamed.has_calling_loop + renamed.callee_returns;
 }
 
 /// Rows of the op cache, where jumps or the ends of windows cut some short.
@@ -216,10 +216,11 @@ float op_cache_bound(const Renamed& renamed, const Parameters& core) noexcept {
 
 float branch_bound(const Renamed& renamed, const Parameters& core) noexcept {
   const bool closes_loop = renamed.mode != Mode::unrolled && !renamed.is_called;
-  const unsigned inner =
-      renamed.taken_jumps + renamed.is_called - (closes_loop && is_taken(renamed.block.back()));
+  const unsigned inner = renamed.taken_jumps + renamed.is_called + renamed.callee_returns -
+                         (closes_loop && is_taken(renamed.block.back()));
   return (closes_loop + renamed.has_calling_loop) * taken_interval(true, core) +
-         inner * taken_interval(false, core);
+         inner * taken_interval(false, core) +
+         (renamed.has_calling_loop + renamed.callee_returns) * call_overhead(core);
 }
 
 float rename_bound(const Renamed& renamed, const Parameters& core) noexcept {

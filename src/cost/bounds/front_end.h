@@ -57,6 +57,11 @@ inline float taken_interval(bool closes_loop, const Parameters& core) noexcept {
   return closes_loop || core.inner_taken_branch == 0 ? core.taken_branch : core.inner_taken_branch;
 }
 
+/// The cycles that a call and its return take beyond those of two taken jumps.
+inline float call_overhead(const Parameters& core) noexcept {
+  return std::max(core.call_and_return - 2 * taken_interval(false, core), 0.0F);
+}
+
 /// The predecoder finds the instruction ends in one fetch window a cycle, if they are not too many.
 float predecode_bound(const Renamed& renamed, const Parameters& core) noexcept;
 

@@ -111,6 +111,18 @@ LocationSet resolve_special_cases(const Instruction& instruction, Idiom idiom, c
   return sources_of(step) | awaited_destination(instruction, step);
 }
 
+/// Whatever else a callee does, it returns. That work is added to the step of its call.
+void add_callee_returns(const CpuModel& cpu, Renamed& renamed) noexcept {
+  static const FormId return_form = *find_form("ret");
+  const CpuModel::Row row = cpu.row_of(return_form);
+  for (std::size_t i = 0; i < renamed.block.size(); ++i) {
+    if (!renamed.block[i].is_call()) continue;
+    renamed.steps[i].slots += cpu.cost(row).micro_ops;
+    renamed.steps[i].extra_row = row;
+    ++renamed.callee_returns;
+  }
+}
+
 /// The bitwise or of whole instructions, which collects all their sets of bits in two operations.
 class AllBits {
  public:
@@ -236,10 +248,14 @@ Error rename(const Query& query, const CpuModel& cpu, StepStorage& storage,
   renamed.x87_pushes = 0;
   renamed.vector_transitions = 0;
   renamed.is_called = query.mode == Mode::call && block.back().has(returns);
-  renamed.has_calling_loop = renamed.is_called && query.counts_calling_loop;
+  renamed.has_calling_loop = renamed.is_called && query.stands_alone;
   if (renamed.is_called)
     resolver.resolve(call_instruction(), resolver.row_of(call_instruction()), renamed.call);
   if (renamed.has_calling_loop) renamed.call.slots += calling_loop_slots;
+  renamed.callee_returns = 0;
+  // A stored network was fitted without the returns.
+  if (any.is_call() && query.stands_alone && !cpu.contention) [[unlikely]]
+    add_callee_returns(cpu, renamed);
   apply_history(renamed, cpu);
   return {};
 }

@@ -59,6 +59,7 @@ struct Renamed {
   bool is_called;         ///< It is a function, so each iteration also has `call`.
   bool has_calling_loop;  ///< See Query. Its slots are among those of `call`.
   Step call;
+  unsigned callee_returns;  ///< One for each call in the block, or none. See Query.
 
   // These describe the instructions.
   std::uint32_t traits;  ///< Those of any of them.

@@ -169,6 +169,16 @@ void assume_latencies(const ExplainOptions& options, std::span<x86::Instruction>
          unused.begin()->first);
 }
 
+/// The longest time from a register operand to the result. A measured load and operation can take
+/// less together than apart, so this may be more than the step's `latency`.
+float latency_from_registers(const Step& step) {
+  float longest = step.destination_latency;
+  for (std::size_t i = 0; i < step.source_delays.size(); ++i)
+    if (step.operands.sources[i] != x86::location::none)
+      longest = std::max(longest, step.latency + step.source_delays[i]);
+  return longest >= 0 ? longest : step.latency;
+}
+
 void add_instructions(ByteView code, const Analysis& analysis, const CpuModel& cpu,
                       Explanation& explanation) {
   const x86::Block block = analysis.renamed.block;
@@ -194,9 +204,11 @@ void add_instructions(ByteView code, const Analysis& analysis, const CpuModel& c
               explanation.instructions.back());
     if (critical[i]) explanation.critical_chain.push_back(i);
     // A chain through a register avoids the load, and would otherwise not seem to add up.
-    if (critical[i] && load > 0 && step.latency > 0)
-      explanation.instructions.back().remarks.push_back(
-          fmt::format("{:.3g} without the load", step.latency));
+    std::vector<std::string>& remarks = explanation.instructions.back().remarks;
+    if (const float latency = latency_from_registers(step); critical[i] && load > 0 && latency > 0)
+      remarks.push_back(fmt::format("{:.3g} without the load", latency));
+    if (analysis.renamed.callee_returns > 0 && block[i].is_call())
+      remarks.emplace_back("with the callee's return");
   }
   add_dependences(analysis.renamed.steps, explanation.instructions);
 }

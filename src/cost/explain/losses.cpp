@@ -37,7 +37,7 @@ constexpr Relief reliefs[] = {
        core.predecode_width = core.decode_width = core.op_cache_width = 64;
        core.op_cache_window = core.one_complex_decoder = core.length_prefix_stall =
            core.loop_rounding = 0;
-       core.taken_branch = core.inner_taken_branch = 0;
+       core.taken_branch = core.inner_taken_branch = core.call_and_return = 0;
      }},
     {"loads that wait for a store to leave",
      [](Parameters& core) { core.failed_forwarding_interval = core.forwarding_interval = 0; }},

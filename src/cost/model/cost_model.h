@@ -26,9 +26,10 @@ struct Query {
   Mode mode = Mode::unrolled;  ///< Not `automatic`.
   /// Where the block starts. If that is not known, it is taken to start a cache line.
   std::optional<std::uint64_t> address;
-  /// A function that ends in a return pays for its call. With this it also pays for a loop that
-  /// sets its arguments and calls it, as it does when it is timed.
-  bool counts_calling_loop = true;
+  /// Whether the block is costed as it is timed, with no callers or callees that are costed
+  /// separately. A function then pays for a loop that sets its arguments and calls it, and each
+  /// call in the block pays for its callee's return.
+  bool stands_alone = true;
 };
 
 /// Whose costs a model holds and where they come from, as reports print it.

@@ -65,6 +65,7 @@ constexpr ParameterInfo all[] = {
     {"jcc_erratum", &P::jcc_erratum, 0, 1, unseen, whole, 3},
     {"micro_op_queue", &P::micro_op_queue, 8, 512, documented, whole, 3},
     {"inner_taken_branch", &P::inner_taken_branch, 0, 8, estimate, real, 3},
+    {"call_and_return", &P::call_and_return, 0, 16, unseen, real, 3},
     {"fuses_moves", &P::fuses_moves, 0, 1, documented, whole, 3},
     {"port_spread", &P::port_spread, 0, 8, estimate, whole, 3},
     {"simple_adc_zero", &P::simple_adc_zero, 0, 1, documented, whole, 3},

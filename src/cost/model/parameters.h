@@ -44,6 +44,8 @@ struct Parameters {
   float taken_branch = 1;     ///< Between two iterations' taken back edges.
   /// After any other taken jump, call or return. With 0, it is the same as `taken_branch`.
   float inner_taken_branch = 0;
+  /// A call and its return together, if they take longer than two other taken jumps.
+  float call_and_return = 0;
   float misprediction_penalty = 16;
 
   float fuses_compares = 1;       ///< cmp and test fuse with a conditional jump.

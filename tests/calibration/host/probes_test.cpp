@@ -89,6 +89,7 @@ TEST_F(Probing, RecoverTheFrontEnd) {
   recover_parameters({{&Core::rename_width, 3},
                       {&Core::taken_branch, 2},
                       {&Core::inner_taken_branch, 3},
+                      {&Core::call_and_return, 7},
                       {&Core::wide_constant_slots, 2},
                       {&Core::decode_width, 2},
                       {&Core::length_prefix_stall, 6}});

@@ -66,6 +66,7 @@ void add_zen3(Cores& cores) {
                           {&P::l3_latency, 46}});
   zen3.set(chen_timing, {{&P::rename_width, 6}, {&P::load_latency, 4}});
   zen3.set(own_timing, {{&P::narrow_store_interval, 5},
+                        {&P::call_and_return, 4},
                         {&P::limits_dispatch, 1},
                         {&P::renames_operands, 0},
                         {&P::renamed_stores, 16}});

@@ -70,6 +70,10 @@ void add_front_end(ParameterProbes& probes) {
   probes.push_back(
       {{from_to(&P::inner_taken_branch, 0.5, 4, 0.25)},
        {as_loop(repeated(code(".byte 0xeb, 0; movabs r8, 1; nop dword ptr [rax + 1]"), 7))}});
+  // The harness points each call at a function that only returns.
+  const Bytes call = code(".byte 0xe8, 0, 1, 0, 0; movabs r8, 1");
+  probes.push_back({{from_to(&P::call_and_return, 0, 8, 0.25)},
+                    {as_loop(repeated(call, 4)), as_loop(repeated(call, 6))}});
   probes.push_back({{from_to(&P::wide_constant_slots, 0, 2, 0.5)},
                     {for_each("movabs r{}, 0x123456789abcdef", {8, 9, 10, 11})}});
 
