@@ -108,7 +108,7 @@ std::vector<std::string> notes_on(const Build& build, AllFunctions functions) {
     if (ran_without_cost(function)) refused.insert(function.name);
     if (!function.trips.empty() && !function.code->loop_metadata && !function.code->is_counted())
       notes.insert(
-          "Some loops come without the plugin's facts, so even a constant trip count is guessed. "
+          "Some loops lack the plugin's metadata, so even a constant trip count is guessed. "
           "Build with the flags of `cyclecast flags --estimate`, and keep the debug information.");
   }
   if (!refused.empty())

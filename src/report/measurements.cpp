@@ -5,6 +5,7 @@
 #include "report/csv.h"
 #include "report/predictions.h"
 #include "report/regions.h"
+#include "support/plural.h"
 #include "x86/host.h"
 
 namespace cyclecast::report {
@@ -52,8 +53,8 @@ void print_text(MeasuredRegions regions, const Model& model, std::FILE* out) {
                "{:.2f} cycles per iteration, spread {:.1f}% ({:.2f} to {:.2f}){}, measured on {}\n",
                measurement.cycles, 100 * measurement.spread, measurement.least, measurement.most,
                doubt_about(measurement), x86::host().name);
-    fmt::print(out, "  {}: {}, {} bytes\n", title_of(region), mode_name(measurement),
-               region.bytes.size());
+    fmt::print(out, "  {}: {}, {}\n", title_of(region), mode_name(measurement),
+               pluralize(region.bytes.size(), "byte"));
     if (predicted)
       fmt::print(out, "  predicted: {:.2f} ({:+.0f}%) for {}\n", *predicted,
                  100 * (*predicted / measurement.cycles - 1), model_title(model));

@@ -3,6 +3,7 @@
 #include "report/explanation_text.h"
 #include "report/predictions.h"
 #include "report/regions.h"
+#include "support/plural.h"
 
 namespace cyclecast::report {
 namespace {
@@ -18,8 +19,8 @@ void print_answer(const flow::Region& region, const Answer& answer, const Model&
   const Prediction& prediction = *answer.prediction;
   fmt::print(out, "{:.2f} cycles per iteration, bottleneck: {}, on {}\n", prediction.cycles,
              answer.bottleneck(), model_title(model));
-  fmt::print(out, "  {}: {}, {} bytes, latency {:.2f}, from the {}\n", title_of(region),
-             to_string(prediction.mode), region.bytes.size(), prediction.latency,
+  fmt::print(out, "  {}: {}, {}, latency {:.2f}, from the {}\n", title_of(region),
+             to_string(prediction.mode), pluralize(region.bytes.size(), "byte"), prediction.latency,
              method_name(answer.is_simulated));
   print_notes(region.notes, out);
   print_notes(answer.notes, out);

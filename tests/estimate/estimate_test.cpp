@@ -74,7 +74,7 @@ TEST(Estimate, StoredObjectsOfBothKindsOpen) {
   const Json old = json_of("cyclecast estimate tests/estimate/without-facts.o");
   EXPECT_EQ(old["frequencies"], "the plugin's predictions");
   EXPECT_NEAR(old["functions"][0]["loops"][0]["cycles_per_iteration"], 4, 0.2);
-  EXPECT_THAT(old["notes"].dump(), HasSubstr("without the plugin's facts"));
+  EXPECT_THAT(old["notes"].dump(), HasSubstr("lack the plugin's metadata"));
   EXPECT_THAT(json_of("cyclecast estimate tests/estimate/facts-1.o")["functions"][0].dump(),
               HasSubstr("4 × argument2"));
 }

@@ -58,6 +58,12 @@ TEST_F(StagedRun, ARegionIsComparedInAllOrPerEntry) {
   EXPECT_EQ(gate(base, record_with("-DWORK=3000"), "--ignore step").outcome(), "passes");
 }
 
+TEST_F(StagedRun, EstimateTellsARegionFromAMissingFunction) {
+  const std::string estimate = "cyclecast estimate --mcpu skylake " + record_with("");
+  EXPECT_THAT(shell(estimate + " --symbol step").err, HasSubstr("step is a region"));
+  EXPECT_THAT(shell(estimate + " --symbol leap").err, HasSubstr("no function is called leap"));
+}
+
 TEST_F(StagedRun, ALostFunctionOrAnotherExitStatusCannotBeJudged) {
   const std::string base = record_with("");
   const Gate inlined = gate(base, record_with("-DATTRIBUTE=always_inline"), "--symbol spin");

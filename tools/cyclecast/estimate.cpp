@@ -37,6 +37,13 @@ estimate::Measured measured_in(const std::string& path, const estimate::Estimate
                                profile::place_samples(profile, *result.functions.front().module));
 }
 
+[[noreturn]] void refuse_symbol(const std::string& symbol, const estimate::Estimate& result) {
+  for (const estimate::NamedRegion& region : estimate::named_regions(result.contexts))
+    if (flow::matches(symbol, region.name))
+      fail("{} is a region, not a function; leave out --symbol to see its cycles", region.name);
+  fail("no function is called {}; the compiler may have inlined it", symbol);
+}
+
 void save_page(const report::Ranking& ranking, const std::string& path) {
   estimate::PathCoster coster(ranking.estimate.model);
   std::vector<report::html::FunctionSection> sections;
@@ -57,8 +64,7 @@ void print_estimate(ChosenFunctions& chosen, EstimateOptions& options) {
   std::erase_if(functions, [&](const estimate::FunctionEstimate* function) {
     return !chosen.symbol.empty() && !flow::matches(chosen.symbol, function->name);
   });
-  if (functions.empty())
-    fail("no function is called {}; the compiler may have inlined it", chosen.symbol);
+  if (functions.empty()) refuse_symbol(chosen.symbol, result);
   constexpr std::size_t most_loops_and_lines = 100;
   if (result.has_counts())
     ranking.run = estimate::summarize_run(all, functions, most_loops_and_lines);

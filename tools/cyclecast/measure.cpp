@@ -5,6 +5,7 @@
 #include "report/measurements.h"
 #include "report/predictions.h"
 #include "support/error.h"
+#include "support/plural.h"
 #include "support/progress.h"
 #include "x86/host.h"
 
@@ -108,8 +109,8 @@ void measure_batch(const MeasuringOptions& options) {
   }
   write_waiting();
   if (bench.total == 0) fail("{}: there are no blocks", table.name());
-  inform("{} blocks measured on {}, and predicted for {}\n", bench.total, x86::host().name,
-         report::model_title(bench.model()));
+  inform("{} measured on {}, and predicted for {}\n", pluralize(bench.total, "block"),
+         x86::host().name, report::model_title(bench.model()));
   bench.conclude(table.name());
 }
 

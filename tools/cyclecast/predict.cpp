@@ -11,6 +11,7 @@
 #include "report/comparison.h"
 #include "report/html/pages.h"
 #include "support/error.h"
+#include "support/plural.h"
 
 namespace cyclecast::tools {
 namespace {
@@ -43,7 +44,7 @@ void predict_batch(const PredictOptions& options) {
       table, model, options.jobs, options.precise, report::batch_csv(stdout));
   if (totals.rows == 0) fail("{}: there are no blocks", table.name());
   std::fflush(stdout);
-  inform("{} blocks on {}, from the {}\n", totals.rows, report::model_title(model),
+  inform("{} on {}, from the {}\n", pluralize(totals.rows, "block"), report::model_title(model),
          report::method_name(options.precise && model.simulates()));
   if (!model.note().empty()) warn("{}", model.note());
   if (totals.placeholder_rows > 0)

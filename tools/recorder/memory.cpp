@@ -3,7 +3,7 @@
 // computed from it, through registers and through memory. A load cannot start before its address
 // has arrived. That is what tells a walk along a linked list from a gather.
 //
-// The prefetchers move no lines here. A miss that one of them would have foreseen is counted as
+// The prefetchers move no lines here. A miss that one of them would have predicted is counted as
 // prefetched, and takes no time.
 #include "memory.h"
 

@@ -7,6 +7,7 @@
 #include "cyclecast/plugin_path.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/plural.h"
 #include "support/postponed_signals.h"
 #include "support/process/temporary_folder.h"
 #include "train/branches.h"
@@ -35,10 +36,10 @@ void learn_from_profile(const Project& project, const std::string& output) {
   write_file_atomically(output, model_file(model, table));
   const auto functions = std::ranges::count(table.programs[0].saved_counts, '\n');
   inform(
-      "Trained on the {} branches that ran, and saved the counts of {} function{}.\n"
+      "Trained on the {} branches that ran, and saved the counts of {}.\n"
       "When the source has changed, build with the profile and the flags of\n"
       "`cyclecast flags --model {}`.\n",
-      model.branches, functions, functions == 1 ? "" : "s", output);
+      model.branches, pluralize(functions, "function"), output);
 }
 
 void learn_from_runs(const Project& project, const std::string& output) {

@@ -3,6 +3,7 @@
 #include "report/branches/branches.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/plural.h"
 #include "train/branches.h"
 #include "train/learning_options.h"
 
@@ -41,8 +42,7 @@ void train_model(const BranchTrainOptions& options) {
       train(table, learner, {.show_progress = true, .checkpoint = checkpoint});
   write_file_atomically(options.output, model_file(model, table));
   if (is_graph_kind(options.kind)) std::filesystem::remove(checkpoint);
-  inform("Trained on {} branches of {} program{}.\n", model.branches, model.programs,
-         model.programs == 1 ? "" : "s");
+  inform("Trained on {} branches of {}.\n", model.branches, pluralize(model.programs, "program"));
 }
 
 }  // namespace

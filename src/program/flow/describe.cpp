@@ -6,6 +6,7 @@
 
 #include "program/flow/names.h"
 #include "program/flow/source_files.h"
+#include "support/plural.h"
 
 namespace cyclecast::flow {
 namespace {
@@ -78,8 +79,8 @@ void note_path(const Function& function, const Loop& loop, Path path, PlaceNames
     labels.push_back(names.label(function.blocks[block].address));
     count += function.blocks[block].instructions.size();
   }
-  region.notes.push_back(fmt::format("Left out: {} instruction{} on the loop's other paths, at {}.",
-                                     count, count == 1 ? "" : "s", some_of(labels)));
+  region.notes.push_back(fmt::format("Left out: {} on the loop's other paths, at {}.",
+                                     pluralize(count, "instruction"), some_of(labels)));
 }
 
 /// Returns the line of the `telling` instruction. If that is a library's and the input does not say

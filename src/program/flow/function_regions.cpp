@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "program/flow/samples.h"
+#include "support/plural.h"
 
 namespace cyclecast::flow {
 namespace {
@@ -97,8 +98,8 @@ std::vector<Region> regions_of(const Extent& extent, const Disassembly& code,
     notes.push_back(fmt::format("Left out: {} bytes that no jump leads to and that are not code.",
                                 code.data_bytes));
   if (!loops.empty() && outside > 0)
-    notes.push_back(fmt::format("Left out: {} instruction{} outside the innermost loop{}.", outside,
-                                outside == 1 ? "" : "s", loops.size() == 1 ? "" : "s"));
+    notes.push_back(fmt::format("Left out: {} outside the innermost loop{}.",
+                                pluralize(outside, "instruction"), loops.size() == 1 ? "" : "s"));
   return regions;
 }
 

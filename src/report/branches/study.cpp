@@ -5,6 +5,7 @@
 
 #include "report/branches/branches.h"
 #include "report/csv.h"
+#include "support/plural.h"
 #include "support/stored_file.h"
 
 namespace cyclecast::report {
@@ -83,8 +84,8 @@ void print_text(const Study& study) {
   }
   for (int metric = 0; metric < metric_count; ++metric) print_metric(study, metric, width);
 
-  fmt::print("\nMacro averages over {} programs with {} executed branches, features: {}\n",
-             sizes.size(), branch_count(table), study.feature_set);
+  fmt::print("\nMacro averages over {} with {} executed branches, features: {}\n",
+             pluralize(sizes.size(), "program"), branch_count(table), study.feature_set);
   fmt::print("{:<14}{:>11}{:>10}{:>7}{:>7}  protocol\n", "", "per branch", "weighted", "hard",
              "Brier");
   for (const Column& column : study.columns)

@@ -3,6 +3,7 @@
 
 #include "report/branches/branches.h"
 #include "report/html/charts.h"
+#include "support/plural.h"
 
 namespace cyclecast::report {
 
@@ -36,8 +37,9 @@ void save_page(const Study& study, const std::string& path) {
   }
   page.add("</div>\n")
       .save(path, "Branch prediction: miss rates",
-            fmt::format("Means over {} programs with {} executed branches, features: {}.",
-                        study.table.programs.size(), branch_count(study.table), study.feature_set));
+            fmt::format("Means over {} with {} executed branches, features: {}.",
+                        pluralize(study.table.programs.size(), "program"),
+                        branch_count(study.table), study.feature_set));
 }
 
 }  // namespace cyclecast::report

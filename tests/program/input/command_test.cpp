@@ -61,6 +61,16 @@ TEST(Command, ArrowLakesInstructionsHaveTheirMeasuredCosts) {
   EXPECT_THAT(compiled.out, HasSubstr("vpmadd52luq"));
 }
 
+TEST(Command, StartUpCodeIsLeftOutUnlessItIsSelected) {
+  const Scratch scratch;
+  const std::string program = scratch.path("program");
+  ASSERT_EQ(shell("echo 'int main(void) { return 0; }' | cc -O2 -xc - -o " + program).status, 0);
+  const Json blocks = blocks_of(program);
+  ASSERT_FALSE(blocks.empty());
+  for (const Json& block : blocks) EXPECT_EQ(block["function"], "main");
+  EXPECT_EQ(blocks_of(program + " --symbol _start").at(0)["function"], "_start");
+}
+
 TEST(Command, FlagsAfterTwoDashesGoToTheAssembler) {
   const Scratch scratch;
   const std::string path = scratch.write("f.asm", "%rep COUNT\ncld\n%endrep\n");
