@@ -1,7 +1,8 @@
 // In a tight loop, even a correct weight can cost a few percent: it changes which way the loop is
 // rotated and laid out, and the branch predictor has already learned the rest. So a small function
-// that spends its time in such loops is left to LLVM. It is judged after inlining, which is what
-// makes many loops tight, and its machine code is then nearly always that of a plain build.
+// that spends its time in such loops is left to LLVM. Functions are judged twice: at the start, so
+// that the weights never reach the optimizer, and at the end, since inlining makes many more loops
+// tight.
 #pragma once
 
 namespace llvm {
@@ -10,7 +11,8 @@ class Module;
 
 namespace cyclecast::branch {
 
-/// Removes the predicted weights from those functions. The programmer's hints stay.
+/// Removes the predicted weights from those functions. Hints and the weights of an interpreter's
+/// switch stay.
 void leave_tight_loops_to_llvm(llvm::Module& module);
 
 }  // namespace cyclecast::branch

@@ -21,6 +21,18 @@ TEST(TightLoops, AreLeftToLlvmButKeepTheirHints) {
   EXPECT_THAT(count, Not(HasSubstr("function_entry_count")));
 }
 
+TEST(TightLoops, IncludeTailRecursion) {
+  // Its tail call becomes a loop, and rotating that would turn a predicted weight into extreme
+  // odds.
+  EXPECT_THAT(optimized("takeuchi", "$F"), Not(HasSubstr("!prof")));
+}
+
+TEST(TightLoops, KeepOnlyTheWeightsOfALargeSwitch) {
+  const std::string machine = optimized("run_machine", "$F");
+  EXPECT_THAT(machine, HasSubstr("], !prof"));
+  EXPECT_THAT(machine, Not(::testing::ContainsRegex("br i1 [^\n]*!prof")));
+}
+
 TEST(TightLoops, DoNotIncludeALoopThatCalls) {
   EXPECT_THAT(optimized("report_all", "$F"), HasSubstr("function_entry_count"));
 }

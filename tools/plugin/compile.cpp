@@ -35,6 +35,8 @@ bool Compile::start(Module& module, Pipeline pipeline) {
       awaiting_profile_ = &module;
     else
       has_changed |= run_repair(module, profiles_on_command_line());
+  } else if (has_changed && is_predicted(module) && !keeps_all_weights(module)) {
+    branch::leave_tight_loops_to_llvm(module);
   }
   return has_changed;
 }

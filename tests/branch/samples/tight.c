@@ -29,3 +29,25 @@ void report_all(int** cells, int n) {
   for (int i = 0; i < n; i++)
     if (is_odd_one(cells[i])) report(i);
 }
+
+int takeuchi(int x, int y, int z) {
+  if (y >= x) return z;
+  return takeuchi(takeuchi(x - 1, y, z), takeuchi(y - 1, z, x), takeuchi(z - 1, x, y));
+}
+
+int run_machine(const char* text, int* counts) {
+  int state = 0;
+  for (; *text; text++) {
+    switch (*text & 7) {
+      case 0: counts[0]++; break;
+      case 1: counts[state] = 3; break;
+      case 2: state = counts[2]; break;
+      case 3: counts[5] ^= state; break;
+      case 4:
+        if (counts[7] == 0) counts[8] = state;
+        break;
+      default: state++;
+    }
+  }
+  return state;
+}
