@@ -33,11 +33,17 @@ bool is_recursion(const Instruction& instruction) {
   return call && call->getCalledFunction() == instruction.getFunction();
 }
 
+/// Such as `sqrt`, which at most sets errno, and may become a single instruction.
+bool is_arithmetic(const CallBase& call) {
+  const Function* callee = call.getCalledFunction();
+  return isa<IntrinsicInst>(call) || (callee && callee->isDeclaration() && call.onlyWritesMemory());
+}
+
 /// Weights pay where code calls other functions.
 bool is_tight(const BasicBlock* block) {
   const auto calls_another = [](const Instruction& instruction) {
     const auto* call = dyn_cast<CallBase>(&instruction);
-    return call && !isa<IntrinsicInst>(call) && !call->doesNotReturn() && !is_recursion(*call);
+    return call && !is_arithmetic(*call) && !call->doesNotReturn() && !is_recursion(*call);
   };
   return none_of(*block, calls_another);
 }

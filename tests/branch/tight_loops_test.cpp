@@ -27,6 +27,10 @@ TEST(TightLoops, IncludeTailRecursion) {
   EXPECT_THAT(optimized("takeuchi", "$F"), Not(HasSubstr("!prof")));
 }
 
+TEST(TightLoops, MayCallMathFunctions) {
+  EXPECT_THAT(optimized("sum_roots", "$F"), Not(HasSubstr("function_entry_count")));
+}
+
 TEST(TightLoops, KeepOnlyTheWeightsOfALargeSwitch) {
   const std::string machine = optimized("run_machine", "$F");
   EXPECT_THAT(machine, HasSubstr("], !prof"));

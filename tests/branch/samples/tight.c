@@ -51,3 +51,12 @@ int run_machine(const char* text, int* counts) {
   }
   return state;
 }
+
+double sqrt(double);
+
+double sum_roots(const double* const* values, int count) {
+  double sum = 0;
+  for (int i = 0; i < count; i++)
+    if (values[i] != 0) sum += sqrt(*values[i]);
+  return sum;
+}
