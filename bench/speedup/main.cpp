@@ -14,7 +14,7 @@
 namespace cyclecast::bench {
 namespace {
 
-/// Choices are made on `development`, `kernels` and `large` alone.
+/// No choice is made on `held-out`. Of `benchmarks`, only coremark and raytrace were studied.
 const std::map<std::string, std::vector<std::string>> groups = {
     {"development",
      {"awk", "bc", "bzip2", "clipper", "cmark", "expat", "libyaml", "lmdb", "lua", "lzip",
