@@ -40,6 +40,7 @@ TEST(Analysis, ACallLeavesTheStackPointerWhereItWas) {
   // With rsp left lower, the load would meet the narrow store, and fail to forward.
   const Explanation loop = explained(from_hex("893c244889742408e800010000488b44240848ffcb75e9"));
   EXPECT_EQ(loop.prediction.bottleneck, Bottleneck::branches);
+  EXPECT_NEAR(loop.prediction.cycles, 5, 0.01);
 }
 
 TEST(Timeline, ShowsEachMultiplyWaitingForTheOneBefore) {

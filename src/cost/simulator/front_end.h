@@ -21,7 +21,7 @@ class FrontEnd {
       : core_(core),
         is_buffered_(renamed.is_buffered),
         first_decoded_(renamed.block.data() + renamed.first_decoded),
-        block_(renamed.block),
+        end_(renamed.block.data() + renamed.block.size()),
         has_calling_loop_(renamed.has_calling_loop),
         has_callee_returns_(renamed.callee_returns > 0),
         repeats_in_place_(renamed.mode != Mode::unrolled),
@@ -48,7 +48,7 @@ class FrontEnd {
     if (closes_loop && has_calling_loop_)
       pass_outside_jump(core_.taken_branch + call_overhead(core_));
     if (jumps) cycle = std::max(cycle, cycle_of(next_jump_));
-    if (is_in_block(instruction) && &instruction >= first_decoded_) {
+    if (std::less_equal()(first_decoded_, &instruction) && std::less()(&instruction, end_)) {
       if (std::exchange(was_cached_, false)) predecoder_.wait_until(delivered_ + 1);
       cycle = decode(operation, predecode(instruction), cycle);
     } else if (!is_buffered_) {
@@ -68,7 +68,8 @@ class FrontEnd {
     predecoder_.end_group();
     decoders_.end_group();
     window_ = address_;
-    if (has_callee_returns_ && instruction.is_call() && is_in_block(instruction))
+    // The call that enters a function has its return inside the block.
+    if (has_callee_returns_ && instruction.is_call() && &instruction != &call_instruction())
       pass_outside_jump(taken_interval(false, core_) + call_overhead(core_));
     return delivered_;
   }
@@ -81,12 +82,6 @@ class FrontEnd {
  private:
   /// Between the predecoder and the decoders: 20 entries until Haswell, and 25 in Skylake.
   static constexpr float instruction_queue_size = 25;
-
-  /// The call of a function is delivered too, but is not among its instructions.
-  bool is_in_block(const x86::Instruction& instruction) const noexcept {
-    return std::less_equal()(block_.data(), &instruction) &&
-           std::less()(&instruction, block_.data() + block_.size());
-  }
 
   /// Spends the time of a taken jump that is outside the block, in a row of its own.
   void pass_outside_jump(float interval) noexcept {
@@ -153,7 +148,7 @@ class FrontEnd {
   const Parameters& core_;
   bool is_buffered_;
   const x86::Instruction* first_decoded_;
-  x86::Block block_;
+  const x86::Instruction* end_;
   bool was_cached_ = false;
   bool has_calling_loop_;
   bool has_callee_returns_;
