@@ -2,13 +2,13 @@
 # function below.
 include(${CMAKE_CURRENT_LIST_DIR}/cyclecast-targets.cmake)
 
-# cyclecast_predict_branches(TARGET [MODEL FILE | COLLECT FOLDER] [ESTIMATE]) compiles the target's
-# C and C++ with the branch plugin. The keywords do what the options of `cyclecast flags` do.
+# cyclecast_predict_branches(TARGET [MODEL FILE | COLLECT FOLDER] [LARGE] [ESTIMATE]) compiles the
+# target's C and C++ with the branch plugin. Each keyword stands for an option of `cyclecast flags`.
 function(cyclecast_predict_branches target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg ESTIMATE "MODEL;COLLECT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LARGE;ESTIMATE" "MODEL;COLLECT" "")
   if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES OR (arg_MODEL AND arg_COLLECT))
     message(FATAL_ERROR
-      "Usage: cyclecast_predict_branches(TARGET [MODEL FILE | COLLECT FOLDER] [ESTIMATE])")
+      "Usage: cyclecast_predict_branches(TARGET [MODEL FILE | COLLECT FOLDER] [LARGE] [ESTIMATE])")
   endif()
   set(settings "")
   set(model "")
@@ -21,6 +21,9 @@ function(cyclecast_predict_branches target)
   elseif(arg_COLLECT)
     get_filename_component(folder "${arg_COLLECT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
     set(settings "collect=${folder}")
+  endif()
+  if(arg_LARGE)
+    list(APPEND settings large)
   endif()
 
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)

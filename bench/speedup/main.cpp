@@ -14,7 +14,8 @@
 namespace cyclecast::bench {
 namespace {
 
-/// No choice is made on `held-out`. Of `benchmarks`, only coremark and raytrace were studied.
+/// No choice is made on the two that are held out. Of `benchmarks`, only coremark and raytrace were
+/// studied.
 const std::map<std::string, std::vector<std::string>> groups = {
     {"development",
      {"awk", "bc", "bzip2", "clipper", "cmark", "expat", "libyaml", "lmdb", "lua", "lzip",
@@ -22,6 +23,7 @@ const std::map<std::string, std::vector<std::string>> groups = {
     {"kernels", {"kernels"}},
     {"large", {"sqlite", "tcc", "tcl"}},
     {"largest", {"cpython", "postgresql"}},
+    {"largest-held-out", {"perl", "vim"}},
     {"held-out", {"box2d", "gifsicle", "libpng", "mawk", "mujs", "qhull", "snappy", "toga"}},
     {"benchmarks", {"benchmarks"}}};
 
@@ -132,7 +134,7 @@ std::vector<Subject> subjects_of(const Options& options, bool needs_general_mode
     const std::filesystem::path cache = absolute(options.cache);
     const std::filesystem::path model = cache / "speedup" / (group + ".model");
     // The largest programs are not in the corpus, and have their workloads beside their recipes.
-    const bool is_in_corpus = group != "largest";
+    const bool is_in_corpus = !group.starts_with("largest");
     const std::filesystem::path recipes =
         is_in_corpus ? corpus::corpus_path("recipes") : bench_path("speedup/largest");
     std::vector<std::string> exclusions;

@@ -8,7 +8,6 @@
 #include <bit>
 #include <cstring>
 
-#include "branch/features.h"
 #include "support/embedded_file.h"
 
 namespace cyclecast {
@@ -36,9 +35,9 @@ std::string checksum(std::string_view payload) { return utohexstr(xxh3_64bits(pa
 
 Error damaged(const Twine& cause) { return createStringError("damaged branch model: " + cause); }
 
-Expected<std::vector<std::uint16_t>> find_features(const std::vector<std::string>& names) {
+Expected<std::vector<std::uint16_t>> find_features(FeatureNames names, FeatureNames all) {
   StringMap<std::uint16_t> known;
-  for (const auto& [index, name] : enumerate(feature_names())) known[name] = index;
+  for (const auto& [index, name] : enumerate(all)) known[name] = index;
   std::vector<std::uint16_t> places;
   for (const std::string& name : names) {
     if (!known.contains(name))
@@ -88,9 +87,9 @@ Expected<trees::Ensemble> read_ensemble(std::string_view bytes,
 
 }  // namespace
 
-std::string model_bytes(const ModelFile& model, json::Value training) {
+std::string model_bytes(const ModelFile& model, json::Value training, FeatureNames known) {
   json::Array names;
-  for (const std::uint16_t feature : model.features) names.push_back(feature_names()[feature]);
+  for (const std::uint16_t feature : model.features) names.push_back(known[feature]);
   const std::string body = std::string(model.payload).append(model.saved_counts);
   std::string bytes;
   raw_string_ostream stream(bytes);
@@ -111,7 +110,7 @@ std::string model_bytes(const ModelFile& model, json::Value training) {
   return bytes;
 }
 
-Expected<ModelFile> parse_model(std::string_view bytes) {
+Expected<ModelFile> parse_model(std::string_view bytes, FeatureNames known) {
   const auto [line, payload] = StringRef(bytes).split('\n');
   // LLVM's parser recurses, so it must not meet nesting without end.
   constexpr std::size_t most_brackets = 256;
@@ -138,7 +137,7 @@ Expected<ModelFile> parse_model(std::string_view bytes) {
   const bool is_embedded = bytes.data() == embedded_model().data();
   if (!is_embedded && header->getString("checksum") != checksum(payload))
     return damaged("its checksum is wrong");
-  if (Error error = find_features(names).moveInto(model.features)) return error;
+  if (Error error = find_features(names, known).moveInto(model.features)) return error;
   return model;
 }
 

@@ -5,24 +5,28 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/JSON.h>
 
+#include "branch/features.h"
 #include "learn/trees/ensemble.h"
 
 namespace cyclecast::branch {
 
 struct ModelFile {
   std::string kind;
-  /// For each feature that the model reads, its place in feature_names().
+  /// For each feature that the model reads, its place among the known ones.
   std::vector<std::uint16_t> features;
   std::string_view payload;  ///< Not owned.
   /// The counts of the PGO profile that the model was trained on, if any. Not owned.
   std::string_view saved_counts;
 };
 
+using FeatureNames = llvm::ArrayRef<std::string>;
+
 /// `training` says how the model was made.
-std::string model_bytes(const ModelFile& model, llvm::json::Value training);
+std::string model_bytes(const ModelFile& model, llvm::json::Value training,
+                        FeatureNames known = feature_names());
 
 /// Fails if the file is damaged, is of a newer format or needs a feature that this build lacks.
-llvm::Expected<ModelFile> parse_model(std::string_view bytes);
+llvm::Expected<ModelFile> parse_model(std::string_view bytes, FeatureNames known = feature_names());
 
 /// The model that is compiled in.
 std::string_view embedded_model();

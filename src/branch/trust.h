@@ -13,4 +13,7 @@ namespace cyclecast::branch {
 /// Gives the nominal count to each function that has weights other than the programmer's hints.
 void trust_weights(llvm::Module& module);
 
+/// Sets the `block_layout_options` for the rest of the process, apart from any that the user gave.
+void lay_out_blocks_by_ext_tsp();
+
 }  // namespace cyclecast::branch

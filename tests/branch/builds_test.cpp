@@ -68,13 +68,15 @@ TEST(PluginBuild, CMakeTakesTheOptionsAndRebuildsForANewModel) {
         find_package(cyclecast REQUIRED)
         add_executable(predicted a.c)
         add_executable(counting a.c)
-        cyclecast_predict_branches(predicted MODEL "my model" ESTIMATE)
+        cyclecast_predict_branches(predicted MODEL "my model" LARGE ESTIMATE)
         cyclecast_predict_branches(counting COLLECT counts)' >CMakeLists.txt
       CC=clang-22 cmake -B build -G Ninja -Dcyclecast_DIR=$P -DCMAKE_BUILD_TYPE=Release >/dev/null
       ninja -C build >/dev/null; build/counting >/dev/null; ls build/counts
+      ninja -C build -t commands predicted
       cyclecast estimate --mcpu haswell build/predicted
       echo damaged >"my model"; ninja -C build || true)");
   EXPECT_THAT(output, HasSubstr(".counts"));
+  EXPECT_THAT(output, HasSubstr("-cyclecast-large"));
   EXPECT_THAT(output, HasSubstr("with frequencies from the plugin's predictions"));
   EXPECT_THAT(output, HasSubstr("not a cyclecast branch model"));
 }

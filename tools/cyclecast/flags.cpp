@@ -5,6 +5,7 @@
 #include "cyclecast/plugin_path.h"
 #include "cyclecast/subcommands.h"
 #include "estimate/read/compile.h"
+#include "support/block_layout.h"
 #include "support/files.h"
 
 namespace cyclecast::tools {
@@ -15,6 +16,7 @@ struct FlagsOptions {
   std::string collect;
   std::string model;
   bool all_sites = false;
+  bool large = false;
   bool estimate = false;
   bool lto = false;
 };
@@ -38,6 +40,7 @@ std::vector<std::string> flags_for(const FlagsOptions& options) {
   if (!options.model.empty())
     settings.push_back("model=" + std::filesystem::absolute(options.model).string());
   if (options.all_sites) settings.emplace_back("all-sites");
+  if (options.large) settings.emplace_back("large");
   settings.push_back("fingerprint=" + fingerprint(options.model));
 
   // A command that only links or assembles would warn that the flags are unused.
@@ -49,6 +52,10 @@ std::vector<std::string> flags_for(const FlagsOptions& options) {
   if (options.estimate)
     std::ranges::move(estimate::block_map_flags(options.lto), std::back_inserter(flags));
   if (options.lto) flags.push_back("-Wl,--load-pass-plugin=" + plugin);
+  // The linker's copy of the plugin gets no options.
+  if (options.lto && options.large)
+    for (const auto [name, value] : block_layout_options)
+      flags.push_back(fmt::format("-Wl,-mllvm,-{}={}", name, value));
   flags.emplace_back("--end-no-unused-arguments");
   return flags;
 }
@@ -87,6 +94,8 @@ void add_flags(CLI::App& app) {
       ->excludes(collect);
   command.add_flag("--all-sites", options->all_sites,
                    "Write a probability for every branch, even an uncertain one");
+  command.add_flag("--large", options->large,
+                   "For a large program: more speed, for more code and a slower build");
   command.add_flag("--estimate", options->estimate,
                    "Store block frequencies and loop metadata in the binary, for `estimate`");
   command.add_flag("--lto", options->lto, "The build links with -flto and lld");

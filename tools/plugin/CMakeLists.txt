@@ -9,7 +9,8 @@ foreach(version IN LISTS CYCLECAST_LLVM_VERSIONS)
   add_library(${plugin} MODULE compile.cpp pass.cpp plugin.cpp profile_paths.cpp)
   target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/tools)
   target_link_libraries(${plugin} PRIVATE
-    cyclecast_branch${version} cyclecast_loop_metadata${version} cyclecast_repair${version})
+    cyclecast_branch${version} cyclecast_calls${version} cyclecast_loop_metadata${version}
+    cyclecast_repair${version})
   cyclecast_build_for_plugin(${plugin} ${version})
   set_target_properties(${plugin} PROPERTIES PREFIX "")
   add_dependencies(plugins ${plugin})

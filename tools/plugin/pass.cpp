@@ -9,12 +9,14 @@
 
 #include <cstdlib>
 
+#include "branch/calls/heat.h"
 #include "branch/counters.h"
 #include "branch/counts.h"
 #include "branch/model.h"
 #include "branch/repair/repair.h"
 #include "branch/repair/stale.h"
 #include "branch/sites.h"
+#include "branch/trust.h"
 #include "branch/weights.h"
 
 namespace cyclecast::plugin {
@@ -52,6 +54,9 @@ struct Settings {
   Setting model_path{"cyclecast-model", "CYCLECAST_MODEL", "Predict branches with this model file"};
   Setting all_sites{"cyclecast-all-sites", "CYCLECAST_ALL_SITES",
                     "Write the model's own prediction on every branch without a hint"};
+  Setting large{
+      "cyclecast-large", "CYCLECAST_LARGE",
+      "Inline by the predicted heat of calls, and lay out blocks as a large program needs"};
   Setting sources{"cyclecast-sources", "CYCLECAST_SOURCES",
                   "Where each class of site gets its weights, as in loops=none,switches=counts"};
   Setting skipped{"cyclecast-skip", "CYCLECAST_SKIP",
@@ -121,6 +126,10 @@ Error predict(Module& module) {
   branch::WeightSources from;
   if (Error error = read_options(module, from)) return error;
   branch::write_weights(module, from);
+  if (is_for_large_program()) {
+    branch::write_heat(module, branch::embedded_heat_model());
+    branch::lay_out_blocks_by_ext_tsp();
+  }
   // The linker's copy of the plugin does not get the options, so the module remembers this.
   if (from.all_sites || !settings->sources.text().empty()) mark(module, all_weights_marker);
   return Error::success();
@@ -148,6 +157,8 @@ void report_repairs(const Module& module, ArrayRef<Function*> stale, repair::Old
 }  // namespace
 
 bool is_first_copy() { return settings != nullptr; }
+
+bool is_for_large_program() { return settings->large.is_on(); }
 
 bool run_pass(Module& module, Pipeline pipeline) {
   if (module.getNamedMetadata(done_marker)) return false;

@@ -16,6 +16,9 @@ struct Pipeline {
 /// Whether no other copy of the plugin was loaded before. Only the first may do anything.
 bool is_first_copy();
 
+/// Whether the options ask for the inlining and the layout of blocks that suit a large program.
+bool is_for_large_program();
+
 /// Writes weights or, if the options ask for it, inserts counters. Returns whether the module
 /// changed. A failure becomes a diagnostic of the compiler.
 bool run_pass(llvm::Module& module, Pipeline pipeline);

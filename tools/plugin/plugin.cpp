@@ -7,6 +7,7 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+#include "branch/calls/inlining.h"
 #include "plugin/compile.h"
 
 namespace cyclecast::plugin {
@@ -100,6 +101,8 @@ void register_pass(PassBuilder& builder) {
         if (((phase != ThinOrFullLTOPhase::ThinLTOPostLink) && ...))
           passes.addPass(CyclecastPass{.compile = compile, .pipeline = pipeline_at(level)});
       });
+  if (is_for_large_program())
+    builder.registerAnalysisRegistrationCallback(branch::register_inlining_by_heat);
   builder.registerVectorizerStartEPCallback([=](FunctionPassManager& passes, OptimizationLevel) {
     passes.addPass(LoopsPass{.compile = compile});
   });

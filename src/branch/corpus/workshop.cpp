@@ -28,7 +28,7 @@ Environment common_environment(const fs::path& work) {
   for (const char* name :
        {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "CMAKE_C_COMPILER_LAUNCHER",
         "CMAKE_CXX_COMPILER_LAUNCHER", "CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_SOURCES",
-        "CYCLECAST_ALL_SITES", "CYCLECAST_SKIP", "CORPUS_PLUGIN"})
+        "CYCLECAST_ALL_SITES", "CYCLECAST_SKIP", "CYCLECAST_LARGE", "CORPUS_PLUGIN"})
     environment[name] = "";
   return environment;
 }

@@ -9,8 +9,6 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
-#include <map>
-
 #include "branch/corpus/program_file.h"
 #include "branch/counts.h"
 #include "branch/repair/old_profile.h"
@@ -178,16 +176,21 @@ BranchTable read_module(const fs::path& file, Extraction extraction) {
   return std::move(reader).finish();
 }
 
-BranchTable read_collected(const fs::path& folder, Extraction extraction) {
+std::map<fs::path, std::vector<std::string>> collected_modules(const fs::path& folder) {
   std::map<fs::path, std::vector<std::string>> modules;
-  Program program = program_in(folder);
   for (const fs::path& file : fs::directory_iterator(folder)) {
     if (file.extension() == ".bc") modules[file];
-    if (file.extension() != ".counts") continue;
-    std::vector<std::string>& counts = modules[folder / (file.stem().stem() += ".bc")];
-    counts.push_back(file);
-    program.inputs = std::max<std::uint64_t>(program.inputs, counts.size());
+    if (file.extension() == ".counts")
+      modules[folder / (file.stem().stem() += ".bc")].push_back(file);
   }
+  return modules;
+}
+
+BranchTable read_collected(const fs::path& folder, Extraction extraction) {
+  const auto modules = collected_modules(folder);
+  Program program = program_in(folder);
+  for (const auto& [file, counts] : modules)
+    program.inputs = std::max<std::uint64_t>(program.inputs, counts.size());
   ProgramReader reader(program, extraction);
   for (const auto& [file, counts] : modules) reader.add(file, counts, /*is_collected=*/true);
   return std::move(reader).finish();

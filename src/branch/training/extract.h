@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include <filesystem>
+#include <map>
 
 #include "branch/training/table.h"
 
@@ -20,6 +21,10 @@ struct Extraction {
 
 /// Every site of a .ll or .bc file, without counts. Throws Failure.
 BranchTable read_module(const std::filesystem::path& file, Extraction extraction);
+
+/// Each module in a folder that `flags --collect` filled, with the files of its counts.
+std::map<std::filesystem::path, std::vector<std::string>> collected_modules(
+    const std::filesystem::path& folder);
 
 /// Every site in a folder that `flags --collect` filled, as one program. A function that several
 /// modules hold, such as an inline one, appears once with its counts added up. Throws Failure.

@@ -58,7 +58,9 @@ void require_file(const fs::path& path) {
   if (!fs::exists(path)) fail("{}: no such file or folder", path.string());
 }
 
-std::vector<fs::path> expand(const fs::path& path) {
+}  // namespace
+
+std::vector<fs::path> expand_source(const fs::path& path) {
   require_file(path);
   if (!fs::is_directory(path) || holds_bitcode(path)) return {path};
   std::vector<fs::path> folders;
@@ -69,8 +71,6 @@ std::vector<fs::path> expand(const fs::path& path) {
   std::ranges::sort(folders);
   return folders;
 }
-
-}  // namespace
 
 void with_ir(const fs::path& file, const Compiler& compiler,
              const std::function<void(const fs::path&)>& use) {
@@ -95,7 +95,7 @@ BranchTable read_sources(const std::vector<std::string>& paths,
   std::vector<fs::path> sources;
   std::set<fs::path> seen;
   for (const std::string& path : paths)
-    for (const fs::path& source : expand(path))
+    for (const fs::path& source : expand_source(path))
       if (seen.insert(fs::canonical(source)).second) sources.push_back(source);
 
   BranchTable all{.feature_names = {features.begin(), features.end()}};

@@ -14,6 +14,10 @@ struct Compiler {
   std::vector<std::string> flags;
 };
 
+/// The path itself or, if it is a folder that holds no bitcode, the folders in it that do. Throws
+/// Failure if there are none.
+std::vector<std::filesystem::path> expand_source(const std::filesystem::path& path);
+
 /// Calls `use` on a file with the IR of a C, C++, .ll or .bc file, which may not outlast the call.
 /// The compiler's warnings go to standard error. Throws Failure.
 void with_ir(const std::filesystem::path& file, const Compiler& compiler,
@@ -23,8 +27,7 @@ void with_ir(const std::filesystem::path& file, const Compiler& compiler,
 BranchTable read_code(const std::filesystem::path& file, const Compiler& compiler,
                       Extraction extraction);
 
-/// The sites of all the paths, with the named features. A folder that holds no bitcode stands
-/// for the folders in it. Throws Failure.
+/// The sites of all the paths, each expanded as above, with the named features. Throws Failure.
 BranchTable read_sources(const std::vector<std::string>& paths,
                          std::span<const std::string> features, Extraction extraction = {},
                          const Compiler& compiler = {});

@@ -27,7 +27,7 @@ ProcessResult run_clang(const Compilation& unit, const Flags& flags, const Build
   Command command{.arguments = {options.compiler(), "-O2"}, .folder = unit.folder};
   // The answer must not depend on what the caller's shell tells the plugin.
   for (const char* variable : {"CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_ALL_SITES",
-                               "CYCLECAST_SOURCES", "CYCLECAST_SKIP"})
+                               "CYCLECAST_SOURCES", "CYCLECAST_SKIP", "CYCLECAST_LARGE"})
     command.environment[variable] = "";
   const std::string plugin = options.plugin();
   const Flags own = {"-fplugin=" + plugin,
