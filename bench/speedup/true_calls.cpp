@@ -1,4 +1,4 @@
-// A second plugin, which measures the most that predicting whole-program frequencies could gain. It
+// A second plugin, which measures what a perfect prediction of each function's calls would gain. It
 // tells LLVM how hot each function truly is, and leaves the branches to cyclecast's plugin, which
 // must run first. TRUE_CALLS names a profile of -fprofile-instr-generate.
 #include <llvm/Analysis/BlockFrequencyInfo.h>
