@@ -54,6 +54,7 @@ void train(const std::vector<fs::path>& programs, const std::string& output) {
 template <class Score>
 double runs_in_top_tenth(const std::vector<CountedCall>& calls, Score score) {
   std::vector<std::pair<double, double>> ranked;
+  ranked.reserve(calls.size());
   for (const CountedCall& call : calls) ranked.emplace_back(-double(score(call)), call.share);
   std::ranges::stable_sort(ranked, {}, &std::pair<double, double>::first);
   double top = 0, all = 0;

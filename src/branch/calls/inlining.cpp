@@ -49,8 +49,10 @@ class HeatAdvisor : public InlineAdvisor {
   bool is_slow_path(CallBase& call, float heat) {
     constexpr float coldest_worth_inlining = 0.08;
     constexpr unsigned tiny = 15;
-    if (heat >= coldest_worth_inlining || call.getCalledFunction()->getInstructionCount() <= tiny)
-      return false;
+    const Function& callee = *call.getCalledFunction();
+    if (heat >= coldest_worth_inlining || callee.getInstructionCount() <= tiny) return false;
+    // C's plain `inline` emits no body, and many programs link only because it is always inlined.
+    if (callee.hasAvailableExternallyLinkage()) return false;
     const auto& frequencies = FAM.getResult<BlockFrequencyAnalysis>(*call.getCaller());
     return frequencies.getBlockFreq(call.getParent()).getFrequency() <
            frequencies.getEntryFreq().getFrequency() / 2;

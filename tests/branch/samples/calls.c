@@ -22,6 +22,12 @@ static inline __attribute__((always_inline)) void count_fault(unsigned value) {
   faults += value;
 }
 
+// No file has an external definition of this, so the program links only if it is inlined.
+inline void count_again(unsigned value) {
+  ROUNDS(2)
+  faults += value;
+}
+
 unsigned sum_mixed(const unsigned* values, int rows, int columns) {
   unsigned sum = 0;
   for (int row = 0; row < rows; ++row)
@@ -34,6 +40,7 @@ int check(const unsigned* value) {
     complain("invalid argument, with the key", mix(faults));
     explain(faults);
     count_fault(faults);
+    count_again(faults);
     return -1;
   }
   return *value & 1;
