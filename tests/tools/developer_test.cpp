@@ -17,7 +17,7 @@ TEST(Tables, HaveNotDriftedFromLlvmAndZydis) {
   }
   const Outcome outcome = shell("cyclecast-tables " + scratch.path() +
                                 " && diff -rq --exclude=calibrated --exclude=fitted "
-                                "--exclude=cores --exclude='branch*' --exclude='*.md' models " +
+                                "--exclude=cores --exclude='*.model' --exclude='*.md' models " +
                                 scratch.path());
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err << "Run: cyclecast-tables models";
 }
