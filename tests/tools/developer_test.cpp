@@ -17,7 +17,8 @@ TEST(Tables, HaveNotDriftedFromLlvmAndZydis) {
   }
   const Outcome outcome = shell("cyclecast-tables " + scratch.path() +
                                 " && diff -rq --exclude=calibrated --exclude=fitted "
-                                "--exclude=cores --exclude='*.model' --exclude='*.md' models " +
+                                "--exclude=cores --exclude='branch*' --exclude=calls.model "
+                                "--exclude='*.md' models " +
                                 scratch.path());
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err << "Run: cyclecast-tables models";
 }
