@@ -30,9 +30,7 @@ std::vector<CountedCall> calls_of_program(const std::filesystem::path& folder) {
         instructions += runs.lookup(&block) * block.size();
 
     branch::write_weights(*module, weights);
-    llvm::DenseMap<const llvm::Function*, unsigned> seen, sizes;
-    for (const llvm::Function& function : *module)
-      sizes[&function] = function.getInstructionCount();
+    llvm::DenseMap<const llvm::Function*, unsigned> seen;
     branch::describe_calls(*module, [&](llvm::CallBase& call, auto features) {
       const llvm::Function* caller = call.getFunction();
       const unsigned number = seen[caller]++;
@@ -41,7 +39,6 @@ std::vector<CountedCall> calls_of_program(const std::filesystem::path& folder) {
       CountedCall& counted = calls[{scope + caller->getName().str(), number}];
       counted.features.assign(features.begin(), features.end());
       counted.share += runs.lookup(call.getParent());
-      counted.callee_size = sizes[call.getCalledFunction()];
     });
   }
   std::vector<CountedCall> all;

@@ -9,7 +9,6 @@ namespace cyclecast::tools {
 struct CountedCall {
   std::vector<std::uint8_t> features;
   double share = 0;  ///< Its runs for each instruction that the program ran.
-  unsigned callee_size = 0;
 };
 
 /// The calls in a collected folder whose counts are known, described as the plugin would see them

@@ -51,15 +51,13 @@ class CallDescriber {
   std::span<const std::uint8_t> describe(const CallBase& call) {
     row_.values.clear();
     add_call(call);
-    add_function("caller_", *call.getFunction(), as_caller_);
-    add_function("callee_", *call.getCalledFunction(), as_callee_);
+    add_function("caller_", *call.getFunction());
+    add_function("callee_", *call.getCalledFunction());
     add_module();
     return row_.values;
   }
 
  private:
-  using Cache = DenseMap<const Function*, std::vector<std::uint8_t>>;
-
   void add_call(const CallBase& call) {
     const Function *caller = call.getFunction(), *callee = call.getCalledFunction();
     const BlockFrequency block = frequencies_.of(call.getParent());
@@ -87,8 +85,8 @@ class CallDescriber {
     add_traits(block_contents_, row_);
   }
 
-  void add_function(const char* prefix, const Function& function, Cache& cache) {
-    std::vector<std::uint8_t>& values = cache[&function];
+  void add_function(const char* prefix, const Function& function) {
+    std::vector<std::uint8_t>& values = of_functions_[&function];
     if (values.empty()) {
       Row row{.names = row_.names, .prefix = prefix};
       add_declaration(function, row);
@@ -101,9 +99,7 @@ class CallDescriber {
 
   static void add_declaration(const Function& function, Row& row) {
     const auto is_pointer = [](const Argument& each) { return each.getType()->isPointerTy(); };
-    row.add("linkage", function.hasLocalLinkage() ? 0 : 1 + !function.hasExternalLinkage());
-    row.add("is_inline", function.hasFnAttribute(Attribute::InlineHint) ||
-                             function.hasFnAttribute(Attribute::AlwaysInline));
+    add_linkage_features(function, row);
     row.add("is_address_taken", function.hasAddressTaken());
     row.add("is_variadic", function.isVarArg());
     row.add("result", type_class(function.getReturnType()));
@@ -179,7 +175,7 @@ class CallDescriber {
   DenseMap<std::pair<const Function*, const Function*>, unsigned> repeats_;
 
   Row row_;
-  Cache as_caller_, as_callee_;
+  DenseMap<const Function*, std::vector<std::uint8_t>> of_functions_;
   const BasicBlock* block_ = nullptr;  ///< That of the last call.
   Contents block_contents_;
 };
@@ -191,7 +187,8 @@ std::vector<std::string> collect_call_names() {
   Function* function = Function::Create(FunctionType::get(Type::getVoidTy(context), false),
                                         GlobalValue::ExternalLinkage, "", module);
   IRBuilder<> builder(BasicBlock::Create(context, "", function));
-  const CallInst* call = builder.CreateCall(function);
+  const CallInst* call =
+      builder.CreateCall(module.getOrInsertFunction("callee", function->getFunctionType()));
   builder.CreateRetVoid();
   std::vector<std::string> names;
   CallDescriber(module, &names).describe(*call);

@@ -3,6 +3,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/outputs.h"
+#include "support/plugin_variables.h"
 
 namespace cyclecast::corpus {
 namespace {
@@ -27,9 +28,9 @@ Environment common_environment(const fs::path& work) {
                              {"SOURCE_DATE_EPOCH", "0"}};
   for (const char* name :
        {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "CMAKE_C_COMPILER_LAUNCHER",
-        "CMAKE_CXX_COMPILER_LAUNCHER", "CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_SOURCES",
-        "CYCLECAST_ALL_SITES", "CYCLECAST_SKIP", "CYCLECAST_LARGE", "CORPUS_PLUGIN"})
+        "CMAKE_CXX_COMPILER_LAUNCHER", "CORPUS_PLUGIN"})
     environment[name] = "";
+  for (const char* name : plugin_variables) environment[name] = "";
   return environment;
 }
 

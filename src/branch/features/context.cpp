@@ -52,9 +52,7 @@ void add_function(const Branch& branch, Row& row) {
   const Function& function = *branch.block->getParent();
   const Contents& contents = branch.function[&function.front()].dominated;
   row.prefix = "function_";
-  row.add("linkage", function.hasLocalLinkage() ? 0 : 1 + !function.hasExternalLinkage());
-  row.add("is_inline", function.hasFnAttribute(Attribute::InlineHint) ||
-                           function.hasFnAttribute(Attribute::AlwaysInline));
+  add_linkage_features(function, row);
   row.add("result", type_class(function.getReturnType()));
   row.add("arguments", function.arg_size());
   row.add_count("callers", branch.module.callable(&function).callers.size());
@@ -133,6 +131,12 @@ void add_peers(const Branch& branch, Row& row) {
 }
 
 }  // namespace
+
+void add_linkage_features(const Function& function, Row& row) {
+  row.add("linkage", function.hasLocalLinkage() ? 0 : 1 + !function.hasExternalLinkage());
+  row.add("is_inline", function.hasFnAttribute(Attribute::InlineHint) ||
+                           function.hasFnAttribute(Attribute::AlwaysInline));
+}
 
 void add_context_features(const Branch& branch, Row& row) {
   add_block(branch, row);

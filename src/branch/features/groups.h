@@ -58,6 +58,9 @@ void add_context_features(const Branch& branch, Row& row);
 /// What only switches and selects have.
 void add_choice_features(const Branch& branch, Row& row);
 
+/// Who can call the function, and whether it is declared inline. Calls have these features too.
+void add_linkage_features(const llvm::Function& function, Row& row);
+
 /// Orders predicates from "equal" through the inequalities to "not equal"; 0 is kept for none.
 int relation_rank(llvm::CmpInst::Predicate predicate);
 

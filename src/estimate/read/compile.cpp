@@ -7,6 +7,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/parallel.h"
+#include "support/plugin_variables.h"
 #include "support/process/process.h"
 #include "support/process/temporary_folder.h"
 #include "support/progress.h"
@@ -26,9 +27,7 @@ ProcessResult run_clang(const Compilation& unit, const Flags& flags, const Build
                         const std::string& output) {
   Command command{.arguments = {options.compiler(), "-O2"}, .folder = unit.folder};
   // The answer must not depend on what the caller's shell tells the plugin.
-  for (const char* variable : {"CYCLECAST_COLLECT", "CYCLECAST_MODEL", "CYCLECAST_ALL_SITES",
-                               "CYCLECAST_SOURCES", "CYCLECAST_SKIP", "CYCLECAST_LARGE"})
-    command.environment[variable] = "";
+  for (const char* variable : plugin_variables) command.environment[variable] = "";
   const std::string plugin = options.plugin();
   const Flags own = {"-fplugin=" + plugin,
                      "-fpass-plugin=" + plugin,
